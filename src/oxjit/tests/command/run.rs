@@ -14,7 +14,7 @@ fn the_example_warms_up_deoptimizes_at_the_switch_and_recompiles() {
     for jdk in Jdk::all() {
         let dir = compiled(
             &jdk,
-            "java/harness/src/main/java/dev/oxcopy/examples/ListSwitch.java",
+            "../../java/harness/src/main/java/dev/oxcopy/examples/ListSwitch.java",
         );
         let java = jdk.tool("java");
         let command = [

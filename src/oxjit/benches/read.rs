@@ -1,10 +1,12 @@
 //! Times `oxjit report` against a bare `quick-xml` pass over the same log, and takes its memory.
 //!
-//! `cargo bench --bench oxjit` logs a real javac run and makes three big logs from it. They take
+//! `cargo bench -p oxjit` logs a real javac run and makes three big logs from it. They take
 //! turns in the temporary folder, which needs 1 GB free.
 
-#[path = "../tests/oxjit/jdk.rs"]
+#[path = "../tests/command/jdk.rs"]
 mod jdk;
+#[path = "../tests/command/program.rs"]
+mod program;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -18,6 +20,7 @@ const MB: u64 = 1_000_000;
 const ROUNDS: usize = 3;
 
 fn main() -> io::Result<()> {
+    std::sync::LazyLock::force(&program::OXJIT);
     let dir = tempfile::tempdir()?;
     jdk::Jdk::all()[0].log_javac(dir.path(), 200, &[]);
     let (javac, log) = (dir.path().join("jit.xml"), dir.path().join("big.xml"));
@@ -114,7 +117,7 @@ fn bare_pass(log: &Path) -> io::Result<u64> {
 
 /// Runs the whole command, checks that it missed nothing, and returns its peak memory in bytes.
 fn report(log: &Path, installed: u64) -> io::Result<u64> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_oxjit"));
+    let mut command = Command::new(&*program::OXJIT);
     command
         .arg("report")
         .arg(log)

@@ -29,7 +29,8 @@ use model::Log;
 /// The exit code for every error, and for a check that the log cannot decide.
 const TROUBLE: i32 = 2;
 
-fn main() {
+/// Runs the command that the process's arguments name, and exits with its code.
+pub fn main() -> ! {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut code = 0;
     let result = execute(Cli::parse(), &mut out).and_then(|done| {

@@ -9,6 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::jdk::Jdk;
+use crate::program::OXJIT;
 
 pub const TEXT: &str = include_str!("logs/story.txt");
 pub const XML: &str = include_str!("logs/story.xml");
@@ -29,7 +30,7 @@ impl Reply {
 }
 
 pub fn command(args: &[impl AsRef<OsStr>]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_oxjit"));
+    let mut command = Command::new(&*OXJIT);
     command.args(args);
     command
 }
@@ -83,7 +84,7 @@ pub fn squeezed(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A folder with the classes of one source file, named from the repository's root.
+/// A folder with the classes of one source file, named from the crate's root.
 pub fn compiled(jdk: &Jdk, source: &str) -> TempDir {
     let dir = TempDir::new().unwrap();
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
@@ -94,7 +95,7 @@ pub fn compiled(jdk: &Jdk, source: &str) -> TempDir {
 /// Each JDK, with a folder in which it can run `Workload`.
 pub fn workloads() -> impl Iterator<Item = (Jdk, TempDir)> {
     Jdk::all().into_iter().map(|jdk| {
-        let dir = compiled(&jdk, "tests/oxjit/Workload.java");
+        let dir = compiled(&jdk, "tests/command/Workload.java");
         (jdk, dir)
     })
 }

@@ -10,8 +10,8 @@ use super::read;
 use crate::error::ReadError;
 use crate::model::C2;
 
-const TEXT: &str = include_str!("../../../../tests/oxjit/logs/story.txt");
-const XML: &str = include_str!("../../../../tests/oxjit/logs/story.xml");
+const TEXT: &str = include_str!("../../tests/command/logs/story.txt");
+const XML: &str = include_str!("../../tests/command/logs/story.xml");
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[

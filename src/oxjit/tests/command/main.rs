@@ -6,6 +6,7 @@
 mod bad_input;
 mod commands;
 mod jdk;
+mod program;
 mod real_logs;
 mod run;
 mod support;
