@@ -53,7 +53,7 @@ unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> jint {
 /// the methods to one that is never started, or is unloaded with another class loader. The JVM
 /// seeks this name only in the libraries of the jar's own class loader, and Java calls it once.
 #[unsafe(no_mangle)]
-extern "system" fn Java_dev_oxcopy_Loader_bind(env: Env<'_>, _: jclass) {
+extern "system" fn Java_dev_oxcopy_internal_load_Loader_bind(env: Env<'_>, _: jclass) {
     guarded(env, |env| {
         each_method(env, |class, name, descriptor, function| {
             let entry = JNINativeMethod {
@@ -83,7 +83,7 @@ unsafe extern "system" fn JNI_OnUnload(_: *mut JavaVM, _: *mut c_void) {
 
 fn check_version(env: &Env<'_>) -> Result<()> {
     let jar = env
-        .find_class(c"dev/oxcopy/Build")?
+        .find_class(c"dev/oxcopy/internal/load/Build")?
         .static_string(env, c"VERSION")?;
     let jar = jar.map_or(Ok(Vec::new()), |jar| jar.to_modified_utf8(env))?;
     // Compared as text in the file, which a test patches to make a library of another version.

@@ -1,4 +1,4 @@
-//! `dev.oxcopy.ArrayNatives`. Its methods are private, and their only callers pass true facts.
+//! `dev.oxcopy.internal.copy.ArrayNatives`. Its methods are private, and their only callers pass true facts.
 
 use crate::bridge::array::{Array, Described};
 use crate::bridge::env::{Env, Object};
@@ -10,7 +10,7 @@ use crate::checks::copy_of::{self, NewType, Request};
 use crate::checks::{Fault, Kind, Operand};
 
 natives! {
-    class c"dev/oxcopy/ArrayNatives";
+    class c"dev/oxcopy/internal/copy/ArrayNatives";
 
     fn arraycopy0(
         env,

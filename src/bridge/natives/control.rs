@@ -1,4 +1,4 @@
-//! `dev.oxcopy.ControlNatives`: starting the library, and asking how it fares.
+//! `dev.oxcopy.internal.load.ControlNatives`: starting the library, and asking how it fares.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,7 +10,7 @@ use crate::checks::{Jdk, Kind};
 use crate::copy::{Kernel, Tuning};
 
 natives! {
-    class c"dev/oxcopy/ControlNatives";
+    class c"dev/oxcopy/internal/load/ControlNatives";
 
     fn kernels(env) -> Option<JavaString<'a>> {
         let names: Vec<_> = Kernel::supported().into_iter().map(Kernel::name).collect();

@@ -1,4 +1,4 @@
-//! `dev.oxcopy.objects.CopyNatives`.
+//! `dev.oxcopy.internal.graph.CopyNatives`.
 //!
 //! Shapes and routes cross as the note in [`super::objects`] says. Java passes as a `copy` only an
 //! object that it has not handed out, and as a value only one that fits the field's type.
@@ -10,7 +10,7 @@ use crate::bridge::objects::{Route, assemble, discover};
 use crate::checks::Fault;
 
 natives! {
-    class c"dev/oxcopy/objects/CopyNatives";
+    class c"dev/oxcopy/internal/graph/CopyNatives";
 
     fn duplicate(env, original: Option<Object<'a>>, route: i64) -> Option<Object<'a>> {
         // SAFETY: the module's note, and Java shares or refuses the classes that the VM manages.

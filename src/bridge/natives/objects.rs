@@ -1,4 +1,4 @@
-//! `dev.oxcopy.objects.ShapeNatives`.
+//! `dev.oxcopy.internal.graph.ShapeNatives`.
 //!
 //! A shape or a route crosses as its address. Java passes one only with its class, or an instance
 //! of that, in hand. So the registry still holds it, and the object has the fields that it names.
@@ -30,7 +30,7 @@ pub(super) unsafe fn field_of<'a>(shape: i64, index: i32) -> &'a Field {
 }
 
 natives! {
-    class c"dev/oxcopy/objects/ShapeNatives";
+    class c"dev/oxcopy/internal/graph/ShapeNatives";
 
     fn shape(env, class: Option<Class<'a>>, instantiated: bool) -> i64 {
         let class = class.ok_or(Fault::Null)?;

@@ -1,4 +1,4 @@
-//! `dev.oxcopy.StringNatives`. Its methods are private, and their only callers pass true facts.
+//! `dev.oxcopy.internal.copy.StringNatives`. Its methods are private, and their only callers pass true facts.
 
 use crate::bridge::array::Described;
 use crate::bridge::env::{Env, Object};
@@ -10,7 +10,7 @@ use crate::checks::{Fault, Operand, strings};
 use crate::text::{self, Coder};
 
 natives! {
-    class c"dev/oxcopy/StringNatives";
+    class c"dev/oxcopy/internal/copy/StringNatives";
 
     fn isLatin10(env, string: Option<JavaString<'a>>) -> bool {
         Ok(string.ok_or(Fault::Null)?.coder(env) == Coder::Latin1)

@@ -1,4 +1,4 @@
-//! `dev.oxcopy.Utf8Natives`. Only `Utf8Scratch` names a slot, and only one that it has claimed.
+//! `dev.oxcopy.internal.utf8.Utf8Natives`. Only `Utf8Scratch` names a slot, and only one that it has claimed.
 
 use crate::bridge::env::Object;
 use crate::bridge::scratch::Slot;
@@ -7,7 +7,7 @@ use crate::text::Coder;
 use crate::text::utf8::{SLICE, Scratch, Step};
 
 natives! {
-    class c"dev/oxcopy/Utf8Natives";
+    class c"dev/oxcopy/internal/utf8/Utf8Natives";
 
     fn open(env, member: Option<Object<'a>>) -> () {
         let member = member.ok_or(Fault::Null)?;

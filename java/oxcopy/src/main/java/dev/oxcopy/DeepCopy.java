@@ -1,13 +1,14 @@
 package dev.oxcopy;
 
-import dev.oxcopy.objects.CopyPlan.Treatment;
-import dev.oxcopy.objects.CopyRules;
-import dev.oxcopy.objects.CopyRules.ClassRule;
-import dev.oxcopy.objects.CopyRules.FieldChoice;
-import dev.oxcopy.objects.CopyWalk;
-import dev.oxcopy.objects.FieldRule;
-import dev.oxcopy.objects.JdkTypes;
-import dev.oxcopy.objects.Refusal;
+import dev.oxcopy.internal.graph.CopyPlan.Treatment;
+import dev.oxcopy.internal.graph.CopyRules;
+import dev.oxcopy.internal.graph.CopyRules.ClassRule;
+import dev.oxcopy.internal.graph.CopyRules.FieldChoice;
+import dev.oxcopy.internal.graph.CopyWalk;
+import dev.oxcopy.internal.graph.FieldRule;
+import dev.oxcopy.internal.graph.JdkTypes;
+import dev.oxcopy.internal.graph.Refusal;
+import dev.oxcopy.internal.load.Library;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;

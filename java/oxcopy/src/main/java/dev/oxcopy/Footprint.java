@@ -1,7 +1,7 @@
 package dev.oxcopy;
 
-import dev.oxcopy.objects.Shape;
-import dev.oxcopy.objects.SizeWalk;
+import dev.oxcopy.internal.graph.Shape;
+import dev.oxcopy.internal.graph.SizeWalk;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

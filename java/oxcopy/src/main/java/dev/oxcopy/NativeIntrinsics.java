@@ -1,5 +1,9 @@
 package dev.oxcopy;
 
+import dev.oxcopy.internal.copy.ArrayNatives;
+import dev.oxcopy.internal.copy.Facts;
+import dev.oxcopy.internal.copy.StringNatives;
+import dev.oxcopy.internal.load.Library;
 import java.util.Arrays;
 
 /**

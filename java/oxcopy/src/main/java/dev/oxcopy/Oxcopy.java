@@ -1,5 +1,7 @@
 package dev.oxcopy;
 
+import dev.oxcopy.internal.load.Library;
+
 /**
  * Tells whether the native library is in use, and how. Either method loads the library if nothing
  * has yet, so a call at start-up keeps that cost out of the first big copy.

@@ -1,6 +1,6 @@
 package dev.oxcopy;
 
-import dev.oxcopy.objects.SizeWalk;
+import dev.oxcopy.internal.graph.SizeWalk;
 
 /** Thrown in place of a deep size that a meter's limit would make an undercount. */
 public final class SizeLimitException extends RuntimeException {

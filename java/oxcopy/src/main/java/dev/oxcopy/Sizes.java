@@ -1,11 +1,12 @@
 package dev.oxcopy;
 
-import dev.oxcopy.objects.FieldRule;
-import dev.oxcopy.objects.Geometry;
-import dev.oxcopy.objects.Shape;
-import dev.oxcopy.objects.SizeRules;
-import dev.oxcopy.objects.SizeRules.ClassRule;
-import dev.oxcopy.objects.SizeWalk;
+import dev.oxcopy.internal.graph.FieldRule;
+import dev.oxcopy.internal.graph.Geometry;
+import dev.oxcopy.internal.graph.Shape;
+import dev.oxcopy.internal.graph.SizeRules;
+import dev.oxcopy.internal.graph.SizeRules.ClassRule;
+import dev.oxcopy.internal.graph.SizeWalk;
+import dev.oxcopy.internal.load.Library;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,12 @@
 package dev.oxcopy;
 
+import dev.oxcopy.internal.config.Machine;
+import dev.oxcopy.internal.copy.LargeCopies;
+import dev.oxcopy.internal.load.Build;
+import dev.oxcopy.internal.load.ControlNatives;
+import dev.oxcopy.internal.load.Library;
+import dev.oxcopy.internal.utf8.Utf8Natives;
+import dev.oxcopy.internal.utf8.Utf8Router;
 import java.util.List;
 import java.util.Optional;
 

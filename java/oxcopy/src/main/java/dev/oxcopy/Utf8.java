@@ -2,6 +2,7 @@ package dev.oxcopy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.oxcopy.internal.utf8.Utf8Router;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;

@@ -2,6 +2,7 @@ package dev.oxcopy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxcopy.internal.load.Build;
 import dev.oxcopy.testing.Fork;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

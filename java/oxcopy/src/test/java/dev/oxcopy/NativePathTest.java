@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
+import dev.oxcopy.internal.load.ControlNatives;
+import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.testing.Isolated;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -53,7 +55,10 @@ class NativePathTest {
 
   @Test
   void theJavaSideNeverCallsWhatItReplaces() {
-    assertThat(bytecode("NativeIntrinsics") + bytecode("ArrayNatives") + bytecode("StringNatives"))
+    assertThat(
+            bytecode("NativeIntrinsics")
+                + bytecode("internal/copy/ArrayNatives")
+                + bytecode("internal/copy/StringNatives"))
         .contains("Method arraycopy0")
         .doesNotContain("System.arraycopy", "java/util/Arrays", "clone")
         .doesNotContain("String.charAt", "String.codePointAt", "String.getChars");

@@ -2,10 +2,10 @@ package dev.oxcopy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxcopy.internal.load.ControlNatives;
+import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.testing.Isolated;
-import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,7 +53,7 @@ class RoutingTest {
     Throwable thrown =
         new Subject(route, intrinsics).arraycopy(new int[1], 0, new int[1], 0, 2).thrown();
     assertThat(thrown.getStackTrace()[0].getClassName())
-        .isEqualTo(inRust ? "dev.oxcopy.ArrayNatives" : "java.lang.System");
+        .isEqualTo(inRust ? "dev.oxcopy.internal.copy.ArrayNatives" : "java.lang.System");
   }
 
   @Test
@@ -107,75 +107,5 @@ class RoutingTest {
           .isInstanceOf(UnsatisfiedLinkError.class)
           .hasMessageContainingAll(property, choices);
     }
-  }
-
-  @Test
-  void threadsNeverExceedTheProcessors() {
-    Properties properties = new Properties();
-    properties.setProperty("oxcopy.threads", "8");
-    assertThat(
-            new Tuning(
-                    new Settings(properties::getProperty),
-                    new Machine(21, Machine.Collector.G1, 3, 0, List.of()))
-                .threads)
-        .isEqualTo(3);
-    assertThat(
-            new Tuning(
-                    new Settings(name -> null),
-                    new Machine(21, Machine.Collector.G1, 64, 0, List.of()))
-                .threads)
-        .isEqualTo(4);
-  }
-
-  @Test
-  void streamingStartsWhereTheCacheEnds() {
-    for (long cache : new long[] {8 * MIB, 96 * MIB}) {
-      Tuning tuning =
-          new Tuning(
-              new Settings(name -> null),
-              new Machine(21, Machine.Collector.G1, 1, cache, List.of()));
-      assertThat(tuning.get(Threshold.STREAM_FROM)).isBetween(cache / 4, cache);
-      assertThat(tuning.get(Threshold.NATIVE_FROM)).isEqualTo(tuning.get(Threshold.STREAM_FROM));
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "17, G1, avx512bw erms, true, 4m, 32m",
-    "21, ZGC, avx512bw erms, false, 4m, 32m",
-    "21, SHENANDOAH, avx512bw erms, false, 16m, 32m",
-    "25, G1, erms, false, 16m, 32m",
-    "17, SERIAL, avx2, true, 4m, never",
-    "25, G1, avx512bw erms, false, 16m, never",
-    "25, PARALLEL, avx512bw erms, false, 4m, never"
-  })
-  void defaultsFollowTheJdkAndTheCollector(
-      int jdk,
-      Machine.Collector collector,
-      String cpu,
-      boolean guarded,
-      String slice,
-      String copyOfFrom) {
-    Machine machine = new Machine(jdk, collector, 8, 32 * MIB, List.of(cpu.split(" ")));
-    Tuning tuning = new Tuning(new Settings(name -> null), machine);
-    assertThat(machine.pinsStarveAllocation()).isEqualTo(guarded);
-    assertThat(Settings.formatSize(tuning.slice)).isEqualTo(slice);
-    assertThat(Settings.formatSize(tuning.get(Threshold.COPY_OF_FROM))).isEqualTo(copyOfFrom);
-  }
-
-  @Test
-  void aPinThatMeetsACollectionStopsPinsForAWhile() throws InterruptedException {
-    PinGuard guard = new PinGuard();
-    assertThat(guard.tryAcquire()).isTrue();
-    assertThat(guard.tryAcquire()).as("a second pin at once").isFalse();
-    System.gc();
-    long start = System.nanoTime();
-    guard.afterPin();
-    guard.taken = 0;
-    while (!guard.tryAcquire()) {
-      assertThat(System.nanoTime() - start).isLessThan(60_000_000_000L);
-      Thread.sleep(5);
-    }
-    assertThat(System.nanoTime() - start).isGreaterThan(190_000_000L);
   }
 }

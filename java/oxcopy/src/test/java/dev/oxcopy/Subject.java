@@ -1,5 +1,7 @@
 package dev.oxcopy;
 
+import dev.oxcopy.internal.load.ControlNatives;
+import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.testing.Isolated;
 import dev.oxcopy.testing.Outcome;
 import java.lang.reflect.Method;
@@ -9,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code NativeIntrinsics} or {@code Intrinsics}, under one set of properties. */
-record Subject(String name, Class<?> type) {
+public record Subject(String name, Class<?> type) {
   /** Thresholds so low that small arrays meet slices, streaming and Rust. */
   static final Map<String, String> EAGER =
       Map.of(
@@ -62,7 +64,7 @@ record Subject(String name, Class<?> type) {
     return method(type, jdk.getName(), parameters.toArray(Class<?>[]::new));
   }
 
-  Outcome arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
+  public Outcome arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
     Method arraycopy =
         method(type, "arraycopy", Object.class, int.class, Object.class, int.class, int.class);
     return Outcome.of(() -> arraycopy.invoke(null, src, srcPos, dest, destPos, length));

@@ -3,6 +3,7 @@ package dev.oxcopy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxcopy.internal.utf8.JdkTranscoder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,12 +29,6 @@ class Utf8ExactnessTest {
           .stream()
           .map(Utf8ExactnessTest::hex)
           .toList();
-
-  @Test
-  void theSliceIsTheOneThatTheseTestsAimAt() {
-    Library.require();
-    assertThat(Utf8Scratch.SLICE).isEqualTo(SLICE);
-  }
 
   @ParameterizedTest
   @EnumSource
@@ -152,10 +147,10 @@ class Utf8ExactnessTest {
 
   @Test
   void aStringTooLongForTheJdkIsCutBetweenPairs() {
-    String s = "a" + "😀".repeat(Utf8InJava.PART) + "\uD800";
+    String s = "a" + "😀".repeat(JdkTranscoder.PART) + "\uD800";
     byte[] expected = s.getBytes(UTF_8);
     byte[] actual = new byte[expected.length];
-    assertThat(Utf8InJava.encodeInParts(s, 0, s.length(), actual, 0)).isEqualTo(actual.length);
+    assertThat(JdkTranscoder.encodeInParts(s, 0, s.length(), actual, 0)).isEqualTo(actual.length);
     assertThat(actual).isEqualTo(expected);
   }
 

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxcopy.internal.utf8.JdkTranscoder;
 import dev.oxcopy.testing.Fork;
 import dev.oxcopy.testing.Isolated;
 import dev.oxcopy.testing.Outcome;
@@ -26,13 +27,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What needs a JVM of its own: loading and unloading, gigabytes, and memory that vanishes. */
 @Tag(Fork.TAG)
 class Utf8ForksTest {
-  private static final String LOADED = "dev.oxcopy.Library ";
+  private static final String LOADED = "dev.oxcopy.internal.load.Library ";
 
   @ParameterizedTest
   @ValueSource(strings = {"encode", "decode", "encodedLength", "isValid"})
   void onlyLongTextBeyondAsciiLoadsTheLibrary(String method) {
     String[] log = Fork.run(Loading.class, List.of("-verbose:class"), method).success().split("@@");
-    assertThat(log[0]).contains("dev.oxcopy.Utf8Router ").doesNotContain(LOADED);
+    assertThat(log[0]).contains("dev.oxcopy.internal.utf8.Utf8Router ").doesNotContain(LOADED);
     assertThat(log[1]).contains(LOADED);
     assertThat(log[2]).contains("right=true");
   }
@@ -88,7 +89,7 @@ class Utf8ForksTest {
       System.out.println(Outcome.of(() -> Utf8.encodedLength(s)));
       System.out.println(Outcome.of(() -> Utf8.encode(s)));
       System.out.println(Outcome.of(() -> Utf8.encode(s, new byte[1 << 20], 0)));
-      System.out.println(Outcome.of(() -> Utf8InJava.encode(s, 0, s.length())));
+      System.out.println(Outcome.of(() -> JdkTranscoder.encode(s, 0, s.length())));
     }
   }
 

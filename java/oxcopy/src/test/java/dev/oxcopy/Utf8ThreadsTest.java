@@ -2,14 +2,10 @@ package dev.oxcopy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.BufferOverflowException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -17,7 +13,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,41 +71,5 @@ class Utf8ThreadsTest {
     } finally {
       threads.shutdown();
     }
-  }
-
-  @Test
-  void whenAllScratchIsTakenTheJdkStandsIn() {
-    String s = "한é".repeat(500);
-    byte[] utf8 = s.getBytes(UTF_8);
-    long before = Oxcopy.status().utf8Bytes();
-    List<Utf8Scratch> all = claimAll();
-    try {
-      assertThat(Utf8.encode(s)).isEqualTo(utf8);
-      assertThat(Utf8.encodedLength(s)).isEqualTo(utf8.length);
-      assertThat(Utf8.decode(utf8)).isEqualTo(s);
-      ByteBuffer direct = ByteBuffer.allocateDirect(utf8.length);
-      assertThat(Utf8.encode(s, direct)).isEqualTo(utf8.length);
-      assertThat(Utf8.isValid(direct.flip())).isTrue();
-      assertThat(Utf8.decode(direct)).isEqualTo(s);
-      assertThat(Oxcopy.status().utf8Bytes()).isEqualTo(before);
-      // Rust has as many slots as Java hands out.
-      all.forEach(slot -> assertThat(slot.validate(utf8, 0, 3)).isEqualTo(3));
-    } finally {
-      all.forEach(Utf8Scratch::close);
-    }
-  }
-
-  @Test
-  void aCallThatThrowsGivesItsScratchBack() {
-    assertThatThrownBy(() -> Utf8.encode("한".repeat(500), new byte[1499], 0))
-        .isInstanceOf(BufferOverflowException.class);
-    claimAll().forEach(Utf8Scratch::close);
-  }
-
-  private static List<Utf8Scratch> claimAll() {
-    List<Utf8Scratch> all =
-        Stream.generate(Utf8Scratch::claim).takeWhile(Objects::nonNull).toList();
-    assertThat(all).hasSize(Utf8Scratch.SLOTS).doesNotHaveDuplicates();
-    return all;
   }
 }

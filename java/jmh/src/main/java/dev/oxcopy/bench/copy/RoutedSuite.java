@@ -15,8 +15,8 @@ public final class RoutedSuite {
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.bench.*::*,0.001",
     "-XX:CompileCommand=CompileThresholdScaling,*Intrinsics::*,0.001",
-    "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.Router::*,0.001",
-    "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.LargeCopies::*,0.001",
+    "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.internal.copy.CopyRouter::*,0.001",
+    "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.internal.copy.LargeCopies::*,0.001",
     "-XX:CompileCommand=inline,java.util.Arrays::copyOf",
     "-XX:CompileCommand=inline,java.lang.String*::getChars"
   };

@@ -1,0 +1,106 @@
+package dev.oxcopy.internal.config;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * What the defaults depend on.
+ *
+ * @param jdk the feature release
+ * @param processors as many as the container allows
+ * @param cache the bytes of the last cache level, or 0 if the system doesn't tell
+ * @param cpuFlags the CPU's features by their Linux names, or none if the system doesn't tell
+ */
+public record Machine(
+    int jdk, Collector collector, int processors, long cache, List<String> cpuFlags) {
+  /** The garbage collector. */
+  public enum Collector {
+    SERIAL,
+    PARALLEL,
+    G1,
+    ZGC,
+    SHENANDOAH,
+    /** Another one, such as Epsilon. */
+    OTHER,
+    /** The runtime lacks {@code java.management}, so collections can't be watched either. */
+    UNKNOWN
+  }
+
+  public static Machine current() {
+    return new Machine(
+        Runtime.version().feature(),
+        findCollector(),
+        Runtime.getRuntime().availableProcessors(),
+        findCache(),
+        findCpuFlags());
+  }
+
+  /**
+   * Whether a pin makes the collector skip a collection. A thread that needs memory waits and tries
+   * again, but only twice: then it throws {@link OutOfMemoryError} though the heap has room.
+   */
+  public boolean pinsStarveAllocation() {
+    return switch (collector) {
+      case ZGC, SHENANDOAH -> false;
+      case G1 -> jdk < 22;
+      case SERIAL, PARALLEL, OTHER, UNKNOWN -> jdk < 25;
+    };
+  }
+
+  /** Whether a pin holds up nobody: the collector just leaves that one region where it is. */
+  boolean pinsRegions() {
+    return collector == Collector.SHENANDOAH || (collector == Collector.G1 && jdk >= 22);
+  }
+
+  /** Whether the JDK's own copy uses streaming stores, as it does from 2.5 MiB. */
+  boolean jdkStreams() {
+    return jdk >= 22 && cpuFlags.contains("avx512bw");
+  }
+
+  /** Whether the CPU can zero memory without first reading it. */
+  boolean zeroesFast() {
+    return cpuFlags.contains("erms");
+  }
+
+  private static List<String> findCpuFlags() {
+    // Files.lines would fail on an interrupted thread.
+    try (BufferedReader cpus = Files.newBufferedReader(Path.of("/proc/cpuinfo"))) {
+      return List.of(
+          cpus.lines().filter(line -> line.startsWith("flags")).findFirst().orElse("").split(" "));
+    } catch (IOException | UncheckedIOException notLinux) {
+      return List.of();
+    }
+  }
+
+  private static Collector findCollector() {
+    if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
+      return Collector.UNKNOWN;
+    }
+    String name = ManagementFactory.getGarbageCollectorMXBeans().get(0).getName();
+    return switch (name.split(" ", 2)[0]) {
+      case "Copy", "MarkSweepCompact" -> Collector.SERIAL;
+      case "PS" -> Collector.PARALLEL;
+      case "G1" -> Collector.G1;
+      case "ZGC" -> Collector.ZGC;
+      case "Shenandoah" -> Collector.SHENANDOAH;
+      default -> Collector.OTHER;
+    };
+  }
+
+  private static long findCache() {
+    long largest = 0;
+    for (int index = 0; ; index++) {
+      try {
+        Path size = Path.of("/sys/devices/system/cpu/cpu0/cache/index" + index, "size");
+        largest = Math.max(largest, Settings.parseSize(Files.readString(size).strip()));
+      } catch (IOException noMoreLevels) {
+        return largest;
+      }
+    }
+  }
+}

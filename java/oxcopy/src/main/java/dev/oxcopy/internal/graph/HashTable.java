@@ -1,0 +1,175 @@
+package dev.oxcopy.internal.graph;
+
+import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.Hashtable;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The JDK's hash tables. Every other hash container of the JDK wraps one of them.
+ *
+ * <p>A subclass may override any method, so none is called on it. Instead the fields that hold its
+ * contents are moved to or from an instance of the plain class, whose methods are known.
+ */
+@SuppressWarnings({"JdkObsolete", "ImmutableEnumChecker"}) // The list is immutable.
+enum HashTable {
+  LINKED("table", "size", "threshold", "head", "tail"),
+  HASH("table", "size", "threshold"),
+  LEGACY("table", "count", "threshold"),
+  IDENTITY("table", "size"),
+  WEAK("table", "size", "threshold", "queue"),
+  CONCURRENT(
+      "table", "nextTable", "baseCount", "sizeCtl", "transferIndex", "cellsBusy", "counterCells"),
+  /** What {@code Map.of} gives for more than one entry. */
+  FIXED_MAP("table"),
+  /** What {@code Set.of} gives for more than two elements. */
+  FIXED_SET("elements");
+
+  private static final Set<Class<?>> PLAIN =
+      Set.of(
+          LinkedHashMap.class,
+          HashMap.class,
+          Hashtable.class,
+          IdentityHashMap.class,
+          WeakHashMap.class,
+          ConcurrentHashMap.class);
+
+  /** The fields that hold the contents. The first is the array of buckets. */
+  private final List<String> state;
+
+  HashTable(String... state) {
+    this.state = List.of(state);
+  }
+
+  /** The keys and values of a table, in its order. A set's values are null. */
+  record Contents(List<Object> keys, List<Object> values) {}
+
+  /** The kind of table that this is or extends, or null. */
+  static HashTable of(Object object) {
+    if (object instanceof HashMap) {
+      return object instanceof LinkedHashMap ? LINKED : HASH;
+    } else if (object instanceof Hashtable) {
+      return LEGACY;
+    } else if (object instanceof IdentityHashMap) {
+      return IDENTITY;
+    } else if (object instanceof WeakHashMap) {
+      return WEAK;
+    } else if (object instanceof ConcurrentHashMap) {
+      return CONCURRENT;
+    }
+    return switch (object.getClass().getName()) {
+      case "java.util.ImmutableCollections$MapN" -> FIXED_MAP;
+      case "java.util.ImmutableCollections$SetN" -> FIXED_SET;
+      default -> null;
+    };
+  }
+
+  /**
+   * Whether the table may change by design while it is read: by other threads or by the collector.
+   * A duplicate of it is fit to be iterated and no more, so it is always rebuilt.
+   */
+  boolean isLive() {
+    return this == WEAK || this == CONCURRENT;
+  }
+
+  boolean isFixed() {
+    return this == FIXED_MAP || this == FIXED_SET;
+  }
+
+  /** The table itself if it is of the plain class, or else a plain one with the same contents. */
+  Object plain(Object table) {
+    if (isFixed() || PLAIN.contains(table.getClass())) {
+      return table;
+    }
+    Object plain = empty(1);
+    state.forEach(name -> Member.named(plain, name).transfer(table, plain));
+    return plain;
+  }
+
+  /** Reads a plain table. Nodes read while they changed may form a loop, hence the bound. */
+  Contents contents(Object plain, int bound) {
+    Contents contents = new Contents(new ArrayList<>(), new ArrayList<>());
+    if (isFixed()) {
+      // Their iterators never end if a key was nulled.
+      Object[] slots = buckets(plain);
+      for (int i = 0; i < slots.length; i += this == FIXED_MAP ? 2 : 1) {
+        if (slots[i] != null) {
+          contents.keys().add(slots[i]);
+          contents.values().add(this == FIXED_MAP ? slots[i + 1] : null);
+        }
+      }
+      return contents;
+    }
+    ((Map<?, ?>) plain)
+        .forEach(
+            (key, value) -> {
+              if (contents.keys().size() == bound) {
+                throw new ConcurrentModificationException();
+              }
+              contents.keys().add(key);
+              contents.values().add(value);
+            });
+    return contents;
+  }
+
+  static int size(Object plain) {
+    return plain instanceof Map<?, ?> map ? map.size() : ((Set<?>) plain).size();
+  }
+
+  static boolean finds(Object plain, Object key) {
+    return plain instanceof Map<?, ?> map ? map.containsKey(key) : ((Set<?>) plain).contains(key);
+  }
+
+  /**
+   * A new plain table of these contents. Where no hash has changed, the order is that of the old.
+   */
+  Object build(Object old, Contents contents) {
+    int count = contents.keys().size();
+    if (this == FIXED_SET) {
+      return Set.of(contents.keys().toArray());
+    }
+    if (this == FIXED_MAP) {
+      Map.Entry<?, ?>[] entries = new Map.Entry<?, ?>[count];
+      for (int i = 0; i < count; i++) {
+        entries[i] = Map.entry(contents.keys().get(i), contents.values().get(i));
+      }
+      return Map.ofEntries(entries);
+    }
+    Object[] buckets = buckets(old);
+    Map<Object, Object> fresh = empty(buckets == null ? 16 : buckets.length);
+    for (int i = 0; i < count; i++) {
+      int at = this == WEAK ? count - 1 - i : i; // It adds at the head of a bucket.
+      fresh.put(contents.keys().get(at), contents.values().get(at));
+    }
+    return fresh;
+  }
+
+  /** Gives an unpublished table the contents of a plain one. */
+  void replaceContents(Object copy, Object plain) {
+    state.forEach(name -> Member.named(plain, name).transfer(plain, copy));
+  }
+
+  private Object[] buckets(Object plain) {
+    return (Object[]) Member.named(plain, state.get(0)).get(plain);
+  }
+
+  /** A plain table whose array will have this length. */
+  private Map<Object, Object> empty(int length) {
+    return switch (this) {
+      case LINKED -> new LinkedHashMap<>(length);
+      case HASH -> new HashMap<>(length);
+      case LEGACY -> new Hashtable<>(length);
+      case IDENTITY -> new IdentityHashMap<>(length / 4);
+      case WEAK -> new WeakHashMap<>(length);
+      case CONCURRENT -> new ConcurrentHashMap<>(length / 2);
+      case FIXED_MAP, FIXED_SET -> throw new IllegalStateException("it can't be filled");
+    };
+  }
+}

@@ -1,0 +1,126 @@
+package dev.oxcopy.internal.graph;
+
+import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Which of the JDK's classes a copy shares. They go by name, since their modules may be absent. */
+public final class JdkTypes {
+  /** The JVM knows each instance of these, or keeps fields of its own in it. Subclasses too. */
+  private static final Set<String> MANAGED =
+      Set.of(
+          "java.lang.Class",
+          "java.lang.ClassLoader",
+          "java.lang.ClassValue",
+          "java.lang.Enum",
+          "java.lang.InternalError",
+          "java.lang.Module",
+          "java.lang.ModuleLayer",
+          "java.lang.Package",
+          "java.lang.StackWalker$StackFrame",
+          "jdk.internal.reflect.ConstantPool");
+
+  /** The JDK's own subtypes of these are immutable, or belong to a registry of the JDK. */
+  private static final Set<String> VALUES =
+      Set.of(
+          "java.io.File",
+          "java.lang.Boolean",
+          "java.lang.Byte",
+          "java.lang.Character",
+          "java.lang.Double",
+          "java.lang.Float",
+          "java.lang.Integer",
+          "java.lang.Long",
+          "java.lang.Runtime$Version",
+          "java.lang.ScopedValue",
+          "java.lang.Short",
+          "java.lang.StackTraceElement",
+          "java.lang.String",
+          "java.lang.annotation.Annotation",
+          "java.lang.foreign.MemoryLayout",
+          "java.lang.reflect.AnnotatedElement",
+          "java.lang.reflect.Type",
+          "java.math.BigDecimal",
+          "java.math.BigInteger",
+          "java.math.MathContext",
+          "java.net.InetAddress",
+          "java.net.SocketAddress",
+          "java.net.URI",
+          "java.net.URL",
+          "java.nio.charset.Charset",
+          "java.nio.file.FileSystem",
+          "java.nio.file.Path",
+          "java.nio.file.PathMatcher",
+          "java.nio.file.attribute.BasicFileAttributes",
+          "java.nio.file.attribute.FileTime",
+          "java.security.AccessControlContext",
+          "java.security.CodeSource",
+          "java.security.ProtectionDomain",
+          "java.security.Provider",
+          "java.security.Provider$Service",
+          "java.text.AttributedCharacterIterator$Attribute",
+          "java.time.Clock",
+          "java.time.ZoneId",
+          "java.time.chrono.Chronology",
+          "java.time.format.DateTimeFormatter",
+          "java.time.temporal.TemporalAccessor",
+          "java.time.temporal.TemporalAmount",
+          "java.time.temporal.TemporalField",
+          "java.time.temporal.WeekFields",
+          "java.time.zone.ZoneRules",
+          "java.util.Currency",
+          "java.util.Locale",
+          "java.util.ResourceBundle",
+          "java.util.UUID",
+          "java.util.concurrent.ThreadLocalRandom",
+          "java.util.logging.Level",
+          "java.util.logging.Logger",
+          "java.util.regex.Pattern",
+          "sun.util.calendar.CalendarSystem",
+          "sun.util.calendar.Era");
+
+  private JdkTypes() {}
+
+  public static boolean isJdk(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    return type.getModule().isNamed()
+        && (loader == null || loader == ClassLoader.getPlatformClassLoader());
+  }
+
+  /** The nearest of a class and its superclasses that is the JDK's. */
+  static Class<?> base(Class<?> type) {
+    Class<?> base = type;
+    while (base != null && !isJdk(base)) {
+      base = base.getSuperclass();
+    }
+    return base == null ? Object.class : base;
+  }
+
+  /** A class, its superclasses and all their interfaces, the class first. */
+  static Stream<Class<?>> supertypes(Class<?> type) {
+    Stream<Class<?>> direct =
+        Stream.concat(Stream.ofNullable(type.getSuperclass()), Arrays.stream(type.getInterfaces()));
+    return Stream.concat(Stream.of(type), direct.flatMap(JdkTypes::supertypes));
+  }
+
+  /** Whether a copy shares every instance of this class, unless its builder says otherwise. */
+  static boolean isShared(Class<?> type) {
+    if (type.isArray()) {
+      return false;
+    }
+    Class<?> base = base(type);
+    return base.getPackageName().equals("java.lang.invoke")
+        || supertypes(base)
+            .map(Class::getName)
+            .anyMatch(name -> MANAGED.contains(name) || (base == type && VALUES.contains(name)));
+  }
+
+  /** Whether this is a lambda that captures nothing, or a JDK object with no state to copy. */
+  static boolean isStateless(Object sample) {
+    Class<?> type = sample.getClass();
+    return (type.isHidden() || isJdk(type))
+        && type != Object.class
+        && !type.isArray()
+        && Shape.of(sample).slots().isEmpty();
+  }
+}

@@ -1,0 +1,21 @@
+package dev.oxcopy.internal.load;
+
+/** The natives that start the library and report on it. */
+public final class ControlNatives {
+  private ControlNatives() {}
+
+  /** The names of the kernels that this CPU runs, the best first, between commas. */
+  public static native String kernels();
+
+  /** Must come before any native below or in another class. {@code kernel} indexes the above. */
+  static native void start(
+      int jdk, int kernel, int threads, long slice, long streamFrom, long shareFrom);
+
+  /** False under {@code -Xcheck:jni}, where arrays go through a buffer instead. */
+  public static native boolean pinsArrays();
+
+  public static native long copiedBytes();
+
+  /** Lets the tests show, on the shipped binary, that a panic harms nothing. */
+  public static native void panicWhilePinned();
+}

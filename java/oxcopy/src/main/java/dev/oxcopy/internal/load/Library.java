@@ -1,0 +1,99 @@
+package dev.oxcopy.internal.load;
+
+import dev.oxcopy.internal.config.Machine;
+import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.config.Threshold;
+import dev.oxcopy.internal.config.Tuning;
+import dev.oxcopy.internal.copy.ArrayNatives;
+import dev.oxcopy.internal.copy.StringNatives;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The native library, loaded, started and tried out when this class is first used. */
+public final class Library {
+  public static final Tuning TUNING = new Tuning(Settings.CURRENT, Machine.current());
+
+  private static final Outcome OUTCOME = start(Settings.CURRENT);
+
+  /** A constant, so that compiled code pays nothing to ask. */
+  public static final boolean AVAILABLE = OUTCOME.failure() == null;
+
+  /** Either the origin and kernel are null, or the failure is. */
+  public record Outcome(String origin, String kernel, Throwable failure, List<String> notes) {
+    public String reason() {
+      return failure instanceof UnsatisfiedLinkError || failure instanceof IllegalArgumentException
+          ? failure.getMessage()
+          : failure.toString();
+    }
+  }
+
+  private Library() {}
+
+  public static Outcome outcome() {
+    return OUTCOME;
+  }
+
+  /** Comes before every native call of a class that has no fallback. */
+  public static void require() {
+    if (!AVAILABLE) {
+      throw unavailable();
+    }
+  }
+
+  private static UnsatisfiedLinkError unavailable() {
+    UnsatisfiedLinkError error =
+        new UnsatisfiedLinkError("oxcopy has no native library: " + OUTCOME.reason());
+    error.initCause(OUTCOME.failure());
+    return error;
+  }
+
+  private static Outcome start(Settings settings) {
+    List<String> notes = new ArrayList<>();
+    try {
+      if (settings.problem() != null) {
+        throw new IllegalArgumentException(settings.problem());
+      }
+      String origin = new Loader(settings, notes).load();
+      List<String> kernels = List.of(ControlNatives.kernels().split(",", -1));
+      String kernel = settings.kernel() != null ? settings.kernel() : kernels.get(0);
+      if (!kernels.contains(kernel)) {
+        String choices = "one of " + String.join(", ", kernels) + " on this CPU";
+        throw Settings.bad(Settings.KERNEL, kernel, choices);
+      }
+      ControlNatives.start(
+          TUNING.machine.jdk(),
+          kernels.indexOf(kernel),
+          TUNING.threads,
+          TUNING.slice,
+          TUNING.get(Threshold.STREAM_FROM),
+          TUNING.get(Threshold.SHARE_FROM));
+      selfTest();
+      return new Outcome(origin, kernel, null, notes);
+    } catch (IllegalCallerException e) {
+      String module = Library.class.getModule().isNamed() ? "dev.oxcopy" : "ALL-UNNAMED";
+      Throwable failure =
+          new UnsatisfiedLinkError("native access is denied; add --enable-native-access=" + module);
+      return new Outcome(null, null, failure.initCause(e), notes);
+    } catch (RuntimeException | Error e) {
+      // Whatever left a static initializer would break the routed classes for good.
+      return new Outcome(null, null, e, notes);
+    }
+  }
+
+  /** Tries what the library assumes of this JVM: raw arrays, and the insides of a string. */
+  private static void selfTest() {
+    int[] shifted = new int[200];
+    int[] expected = new int[shifted.length];
+    for (int i = 1; i < shifted.length; i++) {
+      shifted[i] = i;
+      expected[i] = i - 1;
+    }
+    ArrayNatives.arraycopy(shifted, 0, shifted, 1, shifted.length - 1, 0);
+    if (!Arrays.equals(shifted, expected)
+        || StringNatives.charAt("café", 3) != 'é'
+        || StringNatives.charAt("a한", 1) != '한') {
+      throw new UnsatisfiedLinkError("the library failed its self-test on this JVM");
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.oxcopy.internal.load;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A place for one file, in a new folder that only this user can enter. Closing removes both. */
+final class PrivateCopy implements AutoCloseable {
+  private static final String PREFIX = "oxcopy-lib-";
+
+  /** Loading takes milliseconds, so an older folder was left by a JVM that could not remove it. */
+  private static final Duration ABANDONED = Duration.ofMinutes(1);
+
+  private final Path folder;
+  private final String name;
+
+  PrivateCopy(Path parent, String name) throws IOException {
+    this.folder = Files.createTempDirectory(parent.toAbsolutePath(), PREFIX);
+    this.name = name;
+    sweep();
+  }
+
+  Path file() {
+    return folder.resolve(name);
+  }
+
+  /** Whether the file system lets the file be run, which one mounted {@code noexec} does not. */
+  boolean mayRun() {
+    return file().toFile().setExecutable(true) && Files.isExecutable(file());
+  }
+
+  @Override
+  public void close() {
+    remove(folder);
+  }
+
+  /**
+   * Removes what a killed JVM left, or one on Windows, which can't delete a loaded file. This comes
+   * before loading, so that starts which never get further still clear up after each other.
+   */
+  private void sweep() {
+    try (DirectoryStream<Path> all = Files.newDirectoryStream(folder.getParent(), PREFIX + "*")) {
+      for (Path other : all) {
+        if (isAbandoned(other)) {
+          remove(other);
+        }
+      }
+    } catch (IOException | DirectoryIteratorException e) {
+      // A folder that can't be listed keeps its litter.
+    }
+  }
+
+  private boolean isAbandoned(Path other) {
+    try {
+      Instant changed = Files.getLastModifiedTime(other, NOFOLLOW_LINKS).toInstant();
+      return Files.isDirectory(other, NOFOLLOW_LINKS)
+          && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(folder))
+          && changed.plus(ABANDONED).isBefore(Instant.now());
+    } catch (IOException justRemoved) {
+      return false;
+    }
+  }
+
+  private void remove(Path doomed) {
+    try {
+      Files.deleteIfExists(doomed.resolve(name));
+      Files.deleteIfExists(doomed);
+    } catch (IOException e) {
+      // Still in use: a later start removes it.
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package dev.oxcopy.internal.utf8;
+
+import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.config.Threshold;
+import dev.oxcopy.internal.config.Utf8Defaults;
+import dev.oxcopy.internal.load.Library;
+import java.nio.ByteBuffer;
+
+/**
+ * Picks the side for each call of {@link Utf8}, once its arguments are checked.
+ *
+ * <p>The library is not loaded until a long text turns out to need it. From then on every long text
+ * goes to {@link Transcoder}, which tells ASCII at the JDK's own speed.
+ */
+public final class Utf8Router {
+  /** Whether even short text and ASCII go to Rust. */
+  static final boolean SHORTCUTS_OFF = Settings.CURRENT.route() == Settings.Route.NATIVE;
+
+  private static final int ENCODE_FROM = from(Threshold.ENCODE_FROM, Utf8Defaults.ENCODE_FROM);
+  private static final int DECODE_FROM = from(Threshold.DECODE_FROM, Utf8Defaults.DECODE_FROM);
+  private static final int SCAN_FROM = from(Threshold.SCAN_FROM, Utf8Defaults.SCAN_FROM);
+
+  /** Shorter strings go straight to {@code getBytes}. */
+  public static final int SHORT = Math.min(ENCODE_FROM, JdkTranscoder.JDK_MAX_CHARS);
+
+  /** Whether Rust is ready. A stale false only sends one more call the long way round. */
+  private static boolean awake;
+
+  /** Whether Rust will never be ready. It may be stale likewise. */
+  private static boolean givenUp;
+
+  private Utf8Router() {}
+
+  public static byte[] encode(String s, int begin, int end) {
+    if (end - begin < ENCODE_FROM) {
+      return JdkTranscoder.encode(s, begin, end);
+    }
+    return awake ? Transcoder.encode(s, begin, end) : encodeAsleep(s, begin, end);
+  }
+
+  /** Long ASCII wakes Rust too: only that side can encode it fast and with no allocation. */
+  public static int encode(String s, int begin, int end, Object dst, int offset, int room) {
+    return (end - begin >= ENCODE_FROM && wake())
+        ? Transcoder.encode(s, begin, end, dst, offset, room)
+        : JdkTranscoder.encode(s, begin, end, dst, offset, room);
+  }
+
+  public static long encodedLength(String s, int begin, int end) {
+    if (end - begin < SCAN_FROM) {
+      return Utf8Loops.encodedLength(s, begin, end);
+    } else if (!awake && !SHORTCUTS_OFF && Utf8Loops.skipAscii(s, begin, end) == end) {
+      return (long) end - begin;
+    }
+    return wake()
+        ? Transcoder.encodedLength(s, begin, end)
+        : Utf8Loops.encodedLength(s, begin, end);
+  }
+
+  public static String decode(byte[] bytes, int from, int to) {
+    if (to - from < DECODE_FROM) {
+      return JdkTranscoder.decode(bytes, from, to);
+    }
+    return awake ? Transcoder.decode(bytes, from, to) : decodeAsleep(bytes, from, to);
+  }
+
+  public static String decode(ByteBuffer src, int from, int to) {
+    if (src.hasArray()) {
+      return decode(src.array(), src.arrayOffset() + from, src.arrayOffset() + to);
+    }
+    return (to - from >= DECODE_FROM && awake)
+        ? Transcoder.decode(src, from, to)
+        : decode(JdkTranscoder.copy(src, from, to), 0, to - from);
+  }
+
+  public static boolean isValid(byte[] bytes, int from, int to) {
+    if (to - from < SCAN_FROM) {
+      return Utf8Loops.isValid(bytes, from, to);
+    } else if (!awake && !SHORTCUTS_OFF && Utf8Loops.isAscii(bytes, from, to)) {
+      return true;
+    }
+    return wake() ? Transcoder.isValid(bytes, from, to) : Utf8Loops.isValid(bytes, from, to);
+  }
+
+  public static boolean isValid(ByteBuffer src, int from, int to) {
+    if (src.hasArray()) {
+      return isValid(src.array(), src.arrayOffset() + from, src.arrayOffset() + to);
+    }
+    return (to - from >= SCAN_FROM && wake())
+        ? Transcoder.isValid(src, from, to)
+        : JdkTranscoder.isValid(src, from, to);
+  }
+
+  /** Where long text goes, for {@link Status}. Loads the library. */
+  public static String describe() {
+    if (Settings.CURRENT.route() == Settings.Route.JDK) {
+      return "in the JDK, as oxcopy.route says";
+    }
+    return wake() ? "in Rust" : "in the JDK, as " + Readiness.PROBLEM;
+  }
+
+  /** Java can't tell ASCII as fast as the JDK encodes it, so this learns from the JDK's result. */
+  private static byte[] encodeAsleep(String s, int begin, int end) {
+    int glance = begin + ((end - begin) >> 10);
+    if ((SHORTCUTS_OFF || Utf8Loops.skipAscii(s, begin, glance) < glance) && wake()) {
+      return Transcoder.encode(s, begin, end);
+    }
+    byte[] utf8 = JdkTranscoder.encode(s, begin, end);
+    if (utf8.length != end - begin) {
+      wake();
+    }
+    return utf8;
+  }
+
+  private static String decodeAsleep(byte[] bytes, int from, int to) {
+    int glance = from + ((to - from) >> 10);
+    if ((SHORTCUTS_OFF || !Utf8Loops.isAscii(bytes, from, glance)) && wake()) {
+      return Transcoder.decode(bytes, from, to);
+    }
+    String s = JdkTranscoder.decode(bytes, from, to);
+    if (s.length() != to - from) {
+      wake();
+    }
+    return s;
+  }
+
+  /** Survives a failed start, as {@link CopyRouter} does. */
+  private static boolean wake() {
+    if (awake || givenUp) {
+      return awake;
+    }
+    try {
+      boolean ready = Readiness.PROBLEM == null;
+      givenUp = !ready;
+      awake = ready;
+      return ready;
+    } catch (Error e) {
+      givenUp = e instanceof LinkageError;
+      return false;
+    }
+  }
+
+  private static int from(Threshold threshold, long unset) {
+    long size =
+        switch (Settings.CURRENT.route()) {
+          case AUTO -> Settings.CURRENT.get(threshold, unset);
+          case NATIVE -> 0;
+          case JDK -> Threshold.NEVER;
+        };
+    return (int) Math.min(size, Integer.MAX_VALUE);
+  }
+
+  /** Loads the library when first used, and tries out what transcoding assumes of this JVM. */
+  private static final class Readiness {
+    /** Why Rust can't transcode, or null. */
+    static final String PROBLEM = Library.AVAILABLE ? selfTest() : "there is no native library";
+
+    private static String selfTest() {
+      try {
+        for (String text : new String[] {"plain", "café", "한 😀"}) {
+          byte[] utf8 = Transcoder.encode(text, 0, text.length());
+          if (!Transcoder.isValid(utf8, 0, utf8.length)
+              || !Transcoder.decode(utf8, 0, utf8.length).equals(text)) {
+            return "Rust failed its self-test on this JVM";
+          }
+        }
+        return null;
+      } catch (RuntimeException | Error e) {
+        // Whatever left a static initializer would break Utf8 for good.
+        return "its self-test threw " + e;
+      }
+    }
+  }
+}

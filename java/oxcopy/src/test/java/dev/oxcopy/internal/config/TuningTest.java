@@ -1,0 +1,68 @@
+package dev.oxcopy.internal.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The defaults on machines of every kind. */
+class TuningTest {
+  private static final int MIB = 1 << 20;
+
+  @Test
+  void threadsNeverExceedTheProcessors() {
+    Properties properties = new Properties();
+    properties.setProperty("oxcopy.threads", "8");
+    assertThat(
+            new Tuning(
+                    new Settings(properties::getProperty),
+                    new Machine(21, Machine.Collector.G1, 3, 0, List.of()))
+                .threads)
+        .isEqualTo(3);
+    assertThat(
+            new Tuning(
+                    new Settings(name -> null),
+                    new Machine(21, Machine.Collector.G1, 64, 0, List.of()))
+                .threads)
+        .isEqualTo(4);
+  }
+
+  @Test
+  void streamingStartsWhereTheCacheEnds() {
+    for (long cache : new long[] {8 * MIB, 96 * MIB}) {
+      Tuning tuning =
+          new Tuning(
+              new Settings(name -> null),
+              new Machine(21, Machine.Collector.G1, 1, cache, List.of()));
+      assertThat(tuning.get(Threshold.STREAM_FROM)).isBetween(cache / 4, cache);
+      assertThat(tuning.get(Threshold.NATIVE_FROM)).isEqualTo(tuning.get(Threshold.STREAM_FROM));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "17, G1, avx512bw erms, true, 4m, 32m",
+    "21, ZGC, avx512bw erms, false, 4m, 32m",
+    "21, SHENANDOAH, avx512bw erms, false, 16m, 32m",
+    "25, G1, erms, false, 16m, 32m",
+    "17, SERIAL, avx2, true, 4m, never",
+    "25, G1, avx512bw erms, false, 16m, never",
+    "25, PARALLEL, avx512bw erms, false, 4m, never"
+  })
+  void defaultsFollowTheJdkAndTheCollector(
+      int jdk,
+      Machine.Collector collector,
+      String cpu,
+      boolean guarded,
+      String slice,
+      String copyOfFrom) {
+    Machine machine = new Machine(jdk, collector, 8, 32 * MIB, List.of(cpu.split(" ")));
+    Tuning tuning = new Tuning(new Settings(name -> null), machine);
+    assertThat(machine.pinsStarveAllocation()).isEqualTo(guarded);
+    assertThat(Settings.formatSize(tuning.slice)).isEqualTo(slice);
+    assertThat(Settings.formatSize(tuning.get(Threshold.COPY_OF_FROM))).isEqualTo(copyOfFrom);
+  }
+}

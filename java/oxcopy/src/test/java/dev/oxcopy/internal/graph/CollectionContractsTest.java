@@ -1,0 +1,136 @@
+package dev.oxcopy.internal.graph;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.testing.ListTestSuiteBuilder;
+import com.google.common.collect.testing.MapTestSuiteBuilder;
+import com.google.common.collect.testing.QueueTestSuiteBuilder;
+import com.google.common.collect.testing.TestStringListGenerator;
+import com.google.common.collect.testing.TestStringMapGenerator;
+import com.google.common.collect.testing.TestStringQueueGenerator;
+import com.google.common.collect.testing.features.CollectionFeature;
+import com.google.common.collect.testing.features.CollectionSize;
+import com.google.common.collect.testing.features.ListFeature;
+import com.google.common.collect.testing.features.MapFeature;
+import dev.oxcopy.DeepCopy;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import junit.framework.TestFailure;
+import junit.framework.TestResult;
+import junit.framework.TestSuite;
+import org.junit.jupiter.api.Test;
+
+/** Guava's suites for the collection interfaces: a copy must fail just where its original does. */
+class CollectionContractsTest {
+  /** A suite over collections that have been through {@code last}. */
+  private interface Suite {
+    TestSuite over(UnaryOperator<Object> last);
+  }
+
+  @Test
+  void maps() {
+    List<Supplier<Map<String, String>>> kinds =
+        List.of(
+            HashMap::new,
+            LinkedHashMap::new,
+            TreeMap::new,
+            WeakHashMap::new,
+            ConcurrentHashMap::new);
+    kinds.forEach(kind -> compare(last -> mapSuite(kind, last)));
+  }
+
+  @Test
+  void lists() {
+    List<Supplier<List<String>>> kinds = List.of(ArrayList::new, LinkedList::new);
+    kinds.forEach(kind -> compare(last -> listSuite(kind, last)));
+  }
+
+  @Test
+  void queues() {
+    List<Supplier<Queue<String>>> kinds =
+        List.of(ArrayDeque::new, ConcurrentLinkedQueue::new, LinkedBlockingDeque::new);
+    kinds.forEach(kind -> compare(last -> queueSuite(kind, last)));
+  }
+
+  private static void compare(Suite suite) {
+    assertThat(failures(suite.over(DeepCopy::of))).isEqualTo(failures(suite.over(same -> same)));
+  }
+
+  private static List<String> failures(TestSuite suite) {
+    TestResult result = new TestResult();
+    suite.run(result);
+    List<TestFailure> failures = Collections.list(result.failures());
+    failures.addAll(Collections.list(result.errors()));
+    assertThat(failures.size()).isLessThan(result.runCount() / 10);
+    return failures.stream().map(failure -> failure.failedTest().toString()).sorted().toList();
+  }
+
+  @SuppressWarnings("unchecked")
+  private static TestSuite mapSuite(
+      Supplier<Map<String, String>> kind, UnaryOperator<Object> last) {
+    return MapTestSuiteBuilder.using(
+            new TestStringMapGenerator() {
+              @Override
+              protected Map<String, String> create(Map.Entry<String, String>[] entries) {
+                Map<String, String> map = kind.get();
+                Arrays.stream(entries).forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+                return (Map<String, String>) last.apply(map);
+              }
+            })
+        .named("map")
+        .withFeatures(
+            MapFeature.GENERAL_PURPOSE,
+            CollectionFeature.SUPPORTS_ITERATOR_REMOVE,
+            CollectionSize.ANY)
+        .createTestSuite();
+  }
+
+  @SuppressWarnings("unchecked")
+  private static TestSuite listSuite(Supplier<List<String>> kind, UnaryOperator<Object> last) {
+    return ListTestSuiteBuilder.using(
+            new TestStringListGenerator() {
+              @Override
+              protected List<String> create(String[] elements) {
+                List<String> list = kind.get();
+                Collections.addAll(list, elements);
+                return (List<String>) last.apply(list);
+              }
+            })
+        .named("list")
+        .withFeatures(
+            ListFeature.GENERAL_PURPOSE, CollectionFeature.ALLOWS_NULL_VALUES, CollectionSize.ANY)
+        .createTestSuite();
+  }
+
+  @SuppressWarnings("unchecked")
+  private static TestSuite queueSuite(Supplier<Queue<String>> kind, UnaryOperator<Object> last) {
+    return QueueTestSuiteBuilder.using(
+            new TestStringQueueGenerator() {
+              @Override
+              protected Queue<String> create(String[] elements) {
+                Queue<String> queue = kind.get();
+                Collections.addAll(queue, elements);
+                return (Queue<String>) last.apply(queue);
+              }
+            })
+        .named("queue")
+        .withFeatures(
+            CollectionFeature.GENERAL_PURPOSE, CollectionFeature.KNOWN_ORDER, CollectionSize.ANY)
+        .createTestSuite();
+  }
+}
