@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use jni_sys::{jfieldID, jmethodID, jobject};
+use jni::sys::{jfieldID, jmethodID, jobject};
 
 use super::env::{Env, Object};
 use super::error::{Error, Result};
@@ -63,21 +63,28 @@ impl<'a> Class<'a> {
         found(unsafe { jni!(env, GetStaticMethodID, self.raw(), name, descriptor) })
     }
 
-    /// The value of a static `String` field.
-    pub fn static_string(self, env: &Env<'a>, name: &CStr) -> Result<Option<JavaString<'a>>> {
-        let descriptor = c"Ljava/lang/String;".as_ptr();
-        // SAFETY: the field is read through its own id, and its descriptor makes it a string.
-        unsafe {
-            let id = found(jni!(
-                env,
-                GetStaticFieldID,
-                self.raw(),
-                name.as_ptr(),
-                descriptor
-            ))?;
-            let value = env.nullable(jni!(env, GetStaticObjectField, self.raw(), id));
-            Ok(value.map(|value| JavaString::from_object(value)))
+    /// Whether the class has this static method. This initializes the class.
+    pub fn has_static_method(self, env: &Env<'a>, name: &CStr, descriptor: &CStr) -> Result<bool> {
+        if self.static_method(env, name, descriptor).is_ok() {
+            return Ok(true);
         }
+        // SAFETY: both calls are allowed while an exception is pending, and the failed look-up threw one.
+        let thrown = unsafe {
+            let thrown = env.local(jni!(env, ExceptionOccurred))?;
+            jni!(env, ExceptionClear);
+            thrown
+        };
+        let missing = env.find_class(c"java/lang/NoSuchMethodError")?;
+        // SAFETY: `thrown` is a throwable. Both references were made here, and are not used again.
+        unsafe {
+            if !jni!(env, IsInstanceOf, thrown.raw(), missing.raw()) {
+                jni!(env, Throw, thrown.raw());
+                return Err(Error::Pending);
+            }
+            jni!(env, DeleteLocalRef, thrown.raw());
+            jni!(env, DeleteLocalRef, missing.raw());
+        }
+        Ok(false)
     }
 
     /// Whether every instance of `self` is an instance of `other`.

@@ -1,6 +1,6 @@
 //! The way in from Java: the one wrapper round every native method, and their declarations.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::class::Class;
@@ -53,10 +53,9 @@ java_types! {
     Option<JavaString<'_>> => "Ljava/lang/String;",
 }
 
-/// The native methods of one Java class.
+/// The native methods of one Java class. Shading renames classes, so the class is not named here:
+/// loading pairs these methods with the class that declares all of them.
 pub struct Natives {
-    /// Registration initializes the class, so it must have no static initializer that loads us.
-    pub class: &'static CStr,
     pub methods: Vec<Method>,
 }
 
@@ -71,7 +70,7 @@ pub struct Method {
 /// Each body gets a `&mut Env<'a>`, returns a `Result`, and runs in [`guarded`]. The descriptor is
 /// made from the Rust types, so a method that disagrees with its Java declaration is refused on loading.
 macro_rules! natives {
-    (class $class:literal; $(
+    ($(
         $(#[$attribute:meta])*
         fn $name:ident($env:pat_param $(, $argument:ident: $type:ty)* $(,)?) -> $result:ty $body:block
     )*) => {
@@ -81,7 +80,7 @@ macro_rules! natives {
             #[allow(clippy::extra_unused_lifetimes, clippy::needless_lifetimes)]
             extern "system" fn $name<'a>(
                 env: $crate::bridge::env::Env<'a>,
-                _class: jni_sys::jclass,
+                _class: jni::sys::jclass,
                 $($argument: $type),*
             ) -> $result {
                 $crate::bridge::entry::guarded(env, |$env| $body)
@@ -96,7 +95,7 @@ macro_rules! natives {
                 descriptor: ["(", $(<$type>::DESCRIPTOR,)* ")", <$result>::DESCRIPTOR].concat(),
                 function: $name as *mut std::ffi::c_void,
             }),*];
-            Natives { class: $class, methods }
+            Natives { methods }
         }
     };
 }

@@ -1,13 +1,14 @@
 //! The JNI environment and local references.
 //!
-//! This is a thin layer over `jni-sys`. The `jni` crate's safe calls each add an `ExceptionCheck`,
-//! a full VM transition, and it caches global references that an unloaded library would leak.
+//! Native methods use this thin layer over `jni::sys`, because each of the `jni` crate's safe calls
+//! adds an `ExceptionCheck`, which is a full VM transition. Loading, registration and start-up
+//! look-ups use the safe calls, through [`Env::with_jni`].
 
 use std::ffi::{CStr, c_void};
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use jni_sys::{_jobject, JNIEnv, jobject};
+use jni::sys::{_jobject, JNIEnv, jobject};
 
 use super::error::{Error, Result};
 
@@ -48,6 +49,23 @@ impl<'a> Env<'a> {
     #[inline]
     pub fn raw(&self) -> *mut JNIEnv {
         self.0
+    }
+
+    /// Runs start-up code against the `jni` crate's API. A failure means that this JVM is not one
+    /// that the library can run on, and becomes an `UnsatisfiedLinkError`.
+    ///
+    /// Keep to `find_class`, member ids, unchecked calls and registration, and to look-ups that are
+    /// expected to succeed. For strings, static fields and exceptions the crate caches global
+    /// references, which would leak each time that the library is unloaded.
+    pub fn with_jni<T>(
+        &self,
+        body: impl FnOnce(&mut jni::Env<'a>) -> jni::errors::Result<T>,
+    ) -> Result<T> {
+        // SAFETY: this is the calling thread's environment, and the guard ends within the call `'a`.
+        let mut guard = unsafe { jni::AttachGuard::from_unowned(self.0) };
+        body(guard.borrow_env_mut()).map_err(|error| {
+            Error::unusable_library(format!("the library can't start on this JVM: {error}"))
+        })
     }
 
     /// Takes the result of a JNI function, which may be a true `null`.

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use jni_sys::JNI_ABORT;
+use jni::sys::JNI_ABORT;
 
 use super::array::{Array, Window};
 use super::env::{Env, Object};

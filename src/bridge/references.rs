@@ -1,6 +1,6 @@
 //! Copies references one by one, through the JNI calls that run the collector's barriers.
 
-use jni_sys::{JNI_OK, jobject};
+use jni::sys::{JNI_OK, jobject};
 
 use super::array::Array;
 use super::class::Class;

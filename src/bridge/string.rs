@@ -2,7 +2,8 @@
 
 use std::ffi::{CStr, CString};
 
-use jni_sys::jfieldID;
+use jni::sys::jfieldID;
+use jni::{jni_sig, jni_str};
 
 use super::array::{Array, Window};
 use super::env::{Env, Object};
@@ -18,10 +19,14 @@ pub struct StringFields {
 
 impl StringFields {
     pub fn find(env: &Env<'_>) -> Result<Self> {
-        let class = env.find_class(c"java/lang/String")?;
-        Ok(Self {
-            value: class.field(env, c"value", c"[B")?,
-            coder: class.field(env, c"coder", c"B")?,
+        env.with_jni(|env| {
+            let class = env.find_class(jni_str!("java/lang/String"))?;
+            let value = env.get_field_id(&class, jni_str!("value"), jni_sig!("[B"))?;
+            let coder = env.get_field_id(&class, jni_str!("coder"), jni_sig!("B"))?;
+            Ok(Self {
+                value: value.into_raw(),
+                coder: coder.into_raw(),
+            })
         })
     }
 }

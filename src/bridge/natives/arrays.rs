@@ -10,8 +10,6 @@ use crate::checks::copy_of::{self, NewType, Request};
 use crate::checks::{Fault, Kind, Operand};
 
 natives! {
-    class c"dev/oxcopy/internal/copy/ArrayNatives";
-
     fn arraycopy0(
         env,
         src: Option<Object<'a>>,

@@ -10,8 +10,6 @@ use crate::checks::{Jdk, Kind};
 use crate::copy::{Kernel, Tuning};
 
 natives! {
-    class c"dev/oxcopy/internal/load/ControlNatives";
-
     fn kernels(env) -> Option<JavaString<'a>> {
         let names: Vec<_> = Kernel::supported().into_iter().map(Kernel::name).collect();
         JavaString::from_ascii(env, &names.join(",")).map(Some)

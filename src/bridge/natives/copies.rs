@@ -10,8 +10,6 @@ use crate::bridge::objects::{Route, assemble, discover};
 use crate::checks::Fault;
 
 natives! {
-    class c"dev/oxcopy/internal/graph/CopyNatives";
-
     fn duplicate(env, original: Option<Object<'a>>, route: i64) -> Option<Object<'a>> {
         // SAFETY: the module's note, and Java shares or refuses the classes that the VM manages.
         unsafe { assemble::duplicate(env, original.ok_or(Fault::Null)?, at::<Route>(route)) }.map(Some)

@@ -1,4 +1,5 @@
-//! The native methods: one file for each Java class that declares some.
+//! The native methods: one file for each Java class that declares some. `NativeClasses` lists
+//! those classes on the Java side, in any order.
 
 mod arrays;
 mod control;

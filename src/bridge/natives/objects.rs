@@ -30,8 +30,6 @@ pub(super) unsafe fn field_of<'a>(shape: i64, index: i32) -> &'a Field {
 }
 
 natives! {
-    class c"dev/oxcopy/internal/graph/ShapeNatives";
-
     fn shape(env, class: Option<Class<'a>>, instantiated: bool) -> i64 {
         let class = class.ok_or(Fault::Null)?;
         let find = if instantiated { discover::of_instantiated } else { discover::by_jvmti };

@@ -10,8 +10,6 @@ use crate::checks::{Fault, Operand, strings};
 use crate::text::{self, Coder};
 
 natives! {
-    class c"dev/oxcopy/internal/copy/StringNatives";
-
     fn isLatin10(env, string: Option<JavaString<'a>>) -> bool {
         Ok(string.ok_or(Fault::Null)?.coder(env) == Coder::Latin1)
     }

@@ -7,8 +7,6 @@ use crate::text::Coder;
 use crate::text::utf8::{SLICE, Scratch, Step};
 
 natives! {
-    class c"dev/oxcopy/internal/utf8/Utf8Natives";
-
     fn open(env, member: Option<Object<'a>>) -> () {
         let member = member.ok_or(Fault::Null)?;
         let class = env.find_class(c"java/lang/reflect/AccessibleObject")?;

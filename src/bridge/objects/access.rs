@@ -1,6 +1,6 @@
 //! Reads fields, through the JNI calls that run the collector's barriers.
 
-use jni_sys::jobject;
+use jni::sys::jobject;
 
 use super::{Field, Route};
 use crate::bridge::env::{Env, Object};

@@ -3,7 +3,7 @@
 //! JNI writes a final field like any other. That is sound only for an object that no other thread
 //! and no compiled code has seen, so every target here is a copy that has not been handed out.
 
-use jni_sys::jvalue;
+use jni::sys::jvalue;
 
 use super::access::Locals;
 use super::{Field, FieldId, Route};

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, CString};
 use std::ptr;
 
-use jni_sys::JNI_OK;
+use jni::sys::JNI_OK;
 
 use crate::bridge::class::Class;
 use crate::bridge::env::{Env, Object};

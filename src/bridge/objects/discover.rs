@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use jni_sys::{jmethodID, jvalue};
+use jni::sys::{jmethodID, jvalue};
 
 use super::{Field, FieldId};
 use crate::bridge::class::Class;

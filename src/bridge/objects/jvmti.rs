@@ -3,7 +3,7 @@
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{self, NonNull};
 
-use jni_sys::{JNI_OK, JavaVM, jfieldID, jint, jlong, jmethodID, jobject};
+use jni::sys::{JNI_OK, JavaVM, jfieldID, jint, jlong, jmethodID, jobject};
 
 use super::{Field, FieldId};
 use crate::bridge::class::Class;

@@ -13,7 +13,7 @@ pub mod weigh;
 
 pub use registry::Objects;
 
-use jni_sys::{jfieldID, jweak};
+use jni::sys::{jfieldID, jweak};
 
 pub type Field = crate::objects::Field<FieldId>;
 pub type Route = crate::objects::Route<WeakClass, FieldId>;

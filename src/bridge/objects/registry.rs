@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jni_sys::{JNI_OK, JNI_VERSION_1_8, JavaVM};
+use jni::sys::{JNI_OK, JNI_VERSION_1_8, JavaVM};
 
 use super::jvmti::Jvmti;
 use super::{Field, Shape, WeakClass};

@@ -5,7 +5,7 @@
 
 use std::ptr;
 
-use jni_sys::{jmethodID, jvalue};
+use jni::sys::{jmethodID, jvalue};
 
 use super::discover;
 use crate::bridge::array::Array;

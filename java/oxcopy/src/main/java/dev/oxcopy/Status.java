@@ -108,7 +108,7 @@ public final class Status {
   public String toString() {
     StringBuilder text = new StringBuilder("oxcopy " + version());
     if (isNativeAvailable()) {
-      text.append(": kernel ").append(outcome.kernel()).append(", from ").append(outcome.origin());
+      text.append(": kernel ").append(outcome.kernel()).append(", from ").append(outcome.source());
     } else {
       text.append(": no native library: ").append(outcome.reason());
     }

@@ -21,6 +21,11 @@ public final class Library {
 
   /** Either the origin and kernel are null, or the failure is. */
   public record Outcome(String origin, String kernel, Throwable failure, List<String> notes) {
+    /** The origin, with the call that loaded the library if that was not {@code System.load}. */
+    public String source() {
+      return Loader.LIBRARY_PATH.equals(origin) ? origin + ", by System.loadLibrary" : origin;
+    }
+
     public String reason() {
       return failure instanceof UnsatisfiedLinkError || failure instanceof IllegalArgumentException
           ? failure.getMessage()
@@ -71,7 +76,8 @@ public final class Library {
       selfTest();
       return new Outcome(origin, kernel, null, notes);
     } catch (IllegalCallerException e) {
-      String module = Library.class.getModule().isNamed() ? "dev.oxcopy" : "ALL-UNNAMED";
+      Module ours = Library.class.getModule();
+      String module = ours.isNamed() ? ours.getName() : "ALL-UNNAMED";
       Throwable failure =
           new UnsatisfiedLinkError("native access is denied; add --enable-native-access=" + module);
       return new Outcome(null, null, failure.initCause(e), notes);

@@ -1,23 +1,24 @@
 package dev.oxcopy.internal.load;
 
 import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.load.Binding.Mismatch;
+import dev.oxcopy.internal.load.Binding.Result;
+import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 
-/** Finds the native library and loads it. */
+/** Finds the native library: the file that is named, or else the library path, then the jar. */
 final class Loader {
-  private static final String NAME = "oxcopy";
-  private static final String FILE = System.mapLibraryName(NAME);
+  private static final String FILE = System.mapLibraryName(Binding.NAME);
+  static final String LIBRARY_PATH = "java.library.path";
 
   private final Settings settings;
   private final List<String> notes;
 
-  /** Each place that is tried in vain adds its reason to {@code notes}. */
+  /** A library that is found but can't be used adds the reason to {@code notes}. */
   Loader(Settings settings, List<String> notes) {
     this.settings = settings;
     this.notes = notes;
@@ -29,50 +30,44 @@ final class Loader {
       return loadNamed();
     }
     try {
-      System.loadLibrary(NAME);
-      bindOurs();
-      return "java.library.path";
-    } catch (LinkageError e) {
-      notes.add("System.loadLibrary failed: " + e.getMessage());
+      if (Binding.loadLibrary() == Result.BOUND) {
+        return LIBRARY_PATH;
+      }
+      loadCopy(Files.readAllBytes(onLibraryPath()));
+      return LIBRARY_PATH + ", as a private copy";
+    } catch (IOException | LinkageError e) {
+      // Most users have only the jar, so finding no file is not worth a note.
+      if (!String.valueOf(e.getMessage()).startsWith("no " + Binding.NAME + " in ")) {
+        notes.add("passed over the library on " + LIBRARY_PATH + ": " + e.getMessage());
+      }
     }
     return loadBundled();
   }
 
-  /** The folder of this platform's library in the jar, such as {@code linux-x86_64}. */
-  static String platform() {
-    String os = System.getProperty("os.name").split(" ", 2)[0].toLowerCase(Locale.ROOT);
-    return os + "-" + System.getProperty("os.arch").replace("amd64", "x86_64");
-  }
-
-  /** Registers all other natives. The JVM finds this one by its name. */
-  private static native void bind();
-
-  /** Our library checks its own version. A stranger of the same name loads, but can't bind. */
-  private static void bindOurs() {
-    try {
-      bind();
-    } catch (UnsatisfiedLinkError e) {
-      throw failure("the file is not oxcopy's library", e);
+  /** The file that {@code System.loadLibrary} found. An empty entry means the working directory. */
+  private static Path onLibraryPath() throws IOException {
+    for (String folder : System.getProperty(LIBRARY_PATH, "").split(File.pathSeparator, -1)) {
+      File file = new File(folder.isEmpty() ? "." : folder, FILE);
+      if (file.isFile()) {
+        return file.toPath();
+      }
     }
+    throw new IOException("it is in use elsewhere in this JVM, or is not oxcopy's library");
   }
 
-  /** Who names a file wants that file, so no other is tried. */
+  /** A user who names a file wants that file, so no other is tried. */
   private String loadNamed() {
     try {
       Path file = Path.of(settings.library()).toAbsolutePath();
-      try {
-        System.load(file.toString());
-      } catch (UnsatisfiedLinkError e) {
-        // The JVM gives a file to one class loader only.
-        if (!String.valueOf(e.getMessage()).contains("another classloader")) {
-          throw e;
-        }
-        try (InputStream bytes = Files.newInputStream(file)) {
-          loadCopy(bytes);
-        }
+      if (!Files.isRegularFile(file)) {
+        throw new UnsatisfiedLinkError("there is no such file as " + file);
       }
-      bindOurs();
+      if (Binding.load(file) == Result.TAKEN) {
+        loadCopy(Files.readAllBytes(file));
+      }
       return file.toString();
+    } catch (BadFolder e) {
+      throw e;
     } catch (IOException | IllegalArgumentException | LinkageError e) {
       String choices = "the path of a " + FILE + " of version " + Build.VERSION;
       throw failure(Settings.bad(Settings.LIBRARY, settings.library(), choices).getMessage(), e);
@@ -80,61 +75,84 @@ final class Loader {
   }
 
   private String loadBundled() {
-    try (InputStream bytes =
-        Loader.class.getResourceAsStream("/dev/oxcopy/native/" + platform() + "/" + FILE)) {
-      if (bytes == null) {
-        throw new UnsatisfiedLinkError(
-            "the jar has no library for "
-                + platform()
-                + "; build one and name it in "
-                + Settings.LIBRARY);
-      }
-      loadCopy(bytes);
-      bind();
-      return "the jar (" + platform() + ")";
+    String remedy = "build one and name it in " + Settings.LIBRARY;
+    byte[] library;
+    try {
+      library = Bundled.read(FILE);
     } catch (IOException e) {
       throw failure("the library in the jar can't be read", e);
     }
-  }
-
-  private void loadCopy(InputStream bytes) {
-    String parent =
-        settings.tmpdir() != null ? settings.tmpdir() : System.getProperty("java.io.tmpdir");
-    try (PrivateCopy copy = new PrivateCopy(Path.of(parent), FILE)) {
-      Files.copy(bytes, copy.file());
-      try {
-        System.load(copy.file().toString());
-      } catch (UnsatisfiedLinkError e) {
-        if (!copy.mayRun()) {
-          throw badFolder(parent, e);
-        }
-        throw failure(
-            "the library does not load on this system; build one and name it in "
-                + Settings.LIBRARY
-                + ", or, if a policy forbids code in \""
-                + parent
-                + "\", set "
-                + Settings.TMPDIR,
-            e);
-      }
-    } catch (IOException | InvalidPathException e) {
-      throw badFolder(parent, e);
+    if (library == null) {
+      throw new UnsatisfiedLinkError(
+          "the jar has no library for "
+              + Bundled.platform()
+              + "; "
+              + remedy
+              + ", or, if the jar was repackaged, keep the resource "
+              + Bundled.path(FILE));
+    }
+    try {
+      loadCopy(library);
+      return "the jar (" + Bundled.platform() + ")";
+    } catch (BadFolder e) {
+      throw e;
+    } catch (Mismatch e) {
+      throw failure("the library in the jar was not built with these classes", e);
+    } catch (UnsatisfiedLinkError e) {
+      throw failure(
+          "the library does not load on this system; "
+              + remedy
+              + ", or, if a policy forbids code in \""
+              + tmpdir()
+              + "\", set "
+              + Settings.TMPDIR,
+          e);
     }
   }
 
-  private static UnsatisfiedLinkError badFolder(String parent, Throwable cause) {
-    return failure(
-        "the library can't be loaded from a copy in \""
-            + parent
-            + "\"; "
-            + Settings.TMPDIR
-            + " must be a folder that is writable and not mounted noexec",
-        cause);
+  /** Loads a new file with these bytes, which nothing else in the JVM can be using. */
+  private void loadCopy(byte[] library) {
+    try (PrivateCopy copy = new PrivateCopy(Path.of(tmpdir()), FILE)) {
+      copy.write(library);
+      Result result;
+      try {
+        result = Binding.load(copy.file());
+      } catch (UnsatisfiedLinkError e) {
+        throw copy.mayRun() ? e : new BadFolder(tmpdir(), e);
+      }
+      if (result != Result.BOUND) {
+        throw new Mismatch("the file is not oxcopy's library");
+      }
+    } catch (IOException | InvalidPathException e) {
+      throw new BadFolder(tmpdir(), e);
+    }
+  }
+
+  private String tmpdir() {
+    return settings.tmpdir() != null ? settings.tmpdir() : System.getProperty("java.io.tmpdir");
   }
 
   private static UnsatisfiedLinkError failure(String what, Throwable cause) {
-    UnsatisfiedLinkError error = new UnsatisfiedLinkError(what + " (" + cause + ")");
+    String why = cause instanceof UnsatisfiedLinkError ? cause.getMessage() : cause.toString();
+    UnsatisfiedLinkError error = new UnsatisfiedLinkError(what + " (" + why + ")");
     error.initCause(cause);
     return error;
+  }
+
+  /** The fault is the temporary folder's, whichever library was to be copied there. */
+  private static final class BadFolder extends UnsatisfiedLinkError {
+    private static final long serialVersionUID = 1;
+
+    BadFolder(String folder, Throwable cause) {
+      super(
+          "the library can't be loaded from a copy in \""
+              + folder
+              + "\"; "
+              + Settings.TMPDIR
+              + " must be a folder that is writable, has room and is not mounted noexec ("
+              + cause
+              + ")");
+      initCause(cause);
+    }
   }
 }

@@ -2,7 +2,9 @@ package dev.oxcopy.internal.load;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -28,6 +30,13 @@ final class PrivateCopy implements AutoCloseable {
 
   Path file() {
     return folder.resolve(name);
+  }
+
+  /** Writes the file through a stream that, unlike a channel, an interrupt does not close. */
+  void write(byte[] bytes) throws IOException {
+    try (OutputStream out = new FileOutputStream(file().toFile())) {
+      out.write(bytes);
+    }
   }
 
   /** Whether the file system lets the file be run, which one mounted {@code noexec} does not. */

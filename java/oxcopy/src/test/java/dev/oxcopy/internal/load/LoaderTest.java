@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag(Fork.TAG)
 class LoaderTest {
   private static final String FILE = System.mapLibraryName("oxcopy");
-  private static final String ENTRY = "dev/oxcopy/native/" + Loader.platform() + "/" + FILE;
+  private static final String ENTRY = "dev/oxcopy/native/" + Bundled.platform() + "/" + FILE;
 
   @TempDir Path temp;
 
@@ -97,7 +97,8 @@ class LoaderTest {
   void theJarWorksAlonePrintsNothingAndLeavesNothing() {
     assertThat(status("-Doxcopy.tmpdir=" + temp))
         .startsWith("oxcopy " + Build.VERSION + ": kernel")
-        .contains("from the jar", "note: System.loadLibrary failed: no oxcopy in java.library.path")
+        .contains("from the jar")
+        .doesNotContain("note:", "failed")
         .endsWith("result 7, interrupted false");
     assertThat(temp).isEmptyDirectory();
   }
@@ -113,7 +114,7 @@ class LoaderTest {
     Path named = Files.write(temp.resolve("named-" + FILE), library());
     Files.write(temp.resolve(FILE), library());
     String path = "-Djava.library.path=" + temp;
-    assertThat(status(path)).contains("from java.library.path");
+    assertThat(status(path)).contains("from java.library.path, by System.loadLibrary");
     assertThat(status(path, "-Doxcopy.library=" + named)).contains("from " + named);
   }
 
@@ -141,10 +142,10 @@ class LoaderTest {
   @Test
   void aBundledLibraryThatIsRefusedIsNotBlamedOnTheFolder() throws IOException {
     String other = Build.VERSION.replaceAll("\\d", "9");
-    Path jar = jarWith("dev/oxcopy/internal/load/Build.class", Build.VERSION, other);
+    Path jar = jarWith("dev/oxcopy/internal/load/Binding.class", Build.VERSION, other);
     assertThat(new Isolated(Map.of(), jar.toUri().toURL()).status().toString())
-        .contains("does not load on this system", "oxcopy.library", "the jar is version " + other)
-        .doesNotContain("noexec");
+        .contains("the library in the jar", "the jar is version " + other)
+        .doesNotContain("noexec", "oxcopy.tmpdir");
   }
 
   @Test
@@ -217,7 +218,7 @@ class LoaderTest {
             Class.forName(
                 file.replace(".class", "").replace('/', '.'), false, getClass().getClassLoader());
         Stream.of(type.getDeclaredMethods())
-            .filter(method -> Modifier.isNative(method.getModifiers()) && type != Loader.class)
+            .filter(method -> Modifier.isNative(method.getModifiers()) && type != Binding.class)
             .forEach(
                 method ->
                     declared.add(
