@@ -1,6 +1,6 @@
 //! Which kernels this CPU can run.
 
-use super::portable;
+use super::arch::portable;
 
 /// How the destination is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Kernel {
         let mut add = |name, entry: Entry| kernels.push(Self { name, entry });
         #[cfg(target_arch = "x86_64")]
         {
-            use super::x86;
+            use super::arch::x86;
             let avx512 = is_x86_feature_detected!("avx512f");
             // CPUs older than VBMI2 lower the whole core's clock on 512-bit instructions.
             let keeps_clock = is_x86_feature_detected!("avx512vbmi2");
@@ -44,7 +44,7 @@ impl Kernel {
             add("sse2", x86::sse2);
         }
         #[cfg(target_arch = "aarch64")]
-        add("neon", super::neon::copy);
+        add("neon", super::arch::neon::copy);
         add("portable", portable::copy);
         kernels
     }

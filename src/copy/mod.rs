@@ -12,19 +12,13 @@
 //! In return, if `src`, `dst` and `len` are all multiples of an element size of up to 8 bytes,
 //! each element is read and written whole. `memmove` makes no such promise.
 
+mod arch;
 mod engine;
 mod kernel;
 mod load;
-#[cfg(target_arch = "aarch64")]
-mod neon;
 mod pool;
-mod portable;
 mod split;
 mod thread;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-mod vector;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 pub use engine::{Engine, Mover, Plan, Tuning};
 pub use kernel::{Kernel, Stores};

@@ -42,11 +42,38 @@ mod platform {
             unsafe {
                 if libc::pthread_create(id.as_mut_ptr(), ptr::null(), start::<F>, main.cast()) == 0
                 {
-                    return Some(Self(id.assume_init()));
+                    let thread = Self(id.assume_init());
+                    #[cfg(target_os = "linux")]
+                    thread.schedule_as_the_process();
+                    return Some(thread);
                 }
                 drop(Box::from_raw(main));
             }
             None
+        }
+
+        /// A new thread inherits its creator's CPU affinity and scheduling policy. The creator is
+        /// whichever Java thread copied first, and may be pinned to one core or run in real time.
+        /// This gives it those of the process's first thread instead, which the `java` launcher
+        /// leaves as `taskset` or the container set them. If a call fails, what was inherited stays.
+        #[cfg(target_os = "linux")]
+        fn schedule_as_the_process(&self) {
+            // SAFETY: all-zero sets and parameters are valid, each call is given its buffer's true
+            // size, and the thread has not been joined.
+            unsafe {
+                let process = libc::getpid();
+                // One `cpu_set_t` holds 1,024 CPUs, and Linux is built for up to 8,192.
+                let mut cpus: [libc::cpu_set_t; 8] = std::mem::zeroed();
+                let size = size_of_val(&cpus);
+                if libc::sched_getaffinity(process, size, cpus.as_mut_ptr()) == 0 {
+                    libc::pthread_setaffinity_np(self.0, size, cpus.as_ptr());
+                }
+                let mut priority: libc::sched_param = std::mem::zeroed();
+                let policy = libc::sched_getscheduler(process);
+                if policy >= 0 && libc::sched_getparam(process, &mut priority) == 0 {
+                    libc::pthread_setschedparam(self.0, policy, &priority);
+                }
+            }
         }
 
         pub fn join(self) {
@@ -72,5 +99,49 @@ mod platform {
         pub fn join(self) {
             drop(self.0.join());
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::Thread;
+
+    /// The calling thread's CPUs and scheduling policy.
+    fn scheduling() -> (Vec<usize>, i32) {
+        // SAFETY: an all-zero set is valid, and the call is given its true size.
+        unsafe {
+            let mut set: libc::cpu_set_t = std::mem::zeroed();
+            assert_eq!(libc::sched_getaffinity(0, size_of_val(&set), &mut set), 0);
+            let cpus = (0..libc::CPU_SETSIZE as usize).filter(|&cpu| libc::CPU_ISSET(cpu, &set));
+            (cpus.collect(), libc::sched_getscheduler(0))
+        }
+    }
+
+    #[test]
+    fn a_worker_is_scheduled_as_the_process_and_not_as_its_creator() {
+        let process = scheduling();
+        let cpu = process.0[0];
+        let creator = std::thread::spawn(move || {
+            // SAFETY: as above, and both calls change only this thread.
+            unsafe {
+                let mut set: libc::cpu_set_t = std::mem::zeroed();
+                libc::CPU_SET(cpu, &mut set);
+                libc::sched_setaffinity(0, size_of_val(&set), &set);
+                libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+            }
+            let ((go, started), (report, reported)) = (channel(), channel());
+            let worker = Thread::spawn(move || {
+                started.recv().unwrap();
+                report.send(scheduling()).unwrap();
+            });
+            go.send(()).unwrap();
+            worker.unwrap().join();
+            (scheduling(), reported.recv().unwrap())
+        });
+        let (creator, worker) = creator.join().unwrap();
+        assert_eq!(creator.0, [cpu]);
+        assert_eq!(worker, process);
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use super::Stores;
+use crate::copy::Stores;
 
 /// # Safety
-/// The [copy contract](super#the-copy-contract).
+/// The [copy contract](crate::copy#the-copy-contract).
 #[inline]
-pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, len: usize, _: Stores) {
+pub unsafe fn copy(src: *const u8, dst: *mut u8, len: usize, _: Stores) {
     let ascending = dst.addr().wrapping_sub(src.addr()) >= len;
     // The addresses can be aligned at the same time only up to this width. An element's size
     // divides both, and `len`, so no run below is made of words narrower than an element.

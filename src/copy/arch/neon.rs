@@ -7,14 +7,15 @@
 use std::arch::aarch64::uint8x16_t;
 use std::arch::asm;
 
+use super::portable;
 use super::vector::{self, Vector};
-use super::{Stores, portable};
+use crate::copy::Stores;
 
 /// Always stores through the cache: Arm's cores see a run of whole lines and bypass it unasked.
 ///
 /// # Safety
-/// The [copy contract](super#the-copy-contract).
-pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, len: usize, _: Stores) {
+/// The [copy contract](crate::copy#the-copy-contract).
+pub unsafe fn copy(src: *const u8, dst: *mut u8, len: usize, _: Stores) {
     // SAFETY: the caller's promise, and every AArch64 system that runs a JVM has NEON.
     unsafe {
         match (src.addr() | dst.addr() | len).trailing_zeros() {

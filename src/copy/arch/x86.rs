@@ -6,16 +6,17 @@
 use std::arch::asm;
 use std::arch::x86_64::{__m128i, __m256i, __m512i, _MM_HINT_T0, _mm_prefetch, _mm_sfence};
 
+use super::portable;
 use super::vector::{self, Vector};
-use super::{Stores, portable};
+use crate::copy::Stores;
 
 macro_rules! kernel {
     ($entry:ident, $feature:literal, $vector:ty, $class:ident, $mov:literal, $stream:literal,
      $short:path) => {
         /// # Safety
-        /// The [copy contract](super#the-copy-contract), on a CPU that has the feature.
+        /// The [copy contract](crate::copy#the-copy-contract), on a CPU that has the feature.
         #[target_feature(enable = $feature)]
-        pub(super) unsafe fn $entry(src: *const u8, dst: *mut u8, len: usize, stores: Stores) {
+        pub unsafe fn $entry(src: *const u8, dst: *mut u8, len: usize, stores: Stores) {
             // SAFETY: the caller's promise is the callee's condition.
             unsafe { vector::copy::<$vector>(src, dst, len, stores) }
         }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Stores;
+use crate::copy::Stores;
 
 /// The size of a cache line.
 const LINE: usize = 64;
@@ -82,7 +82,7 @@ impl<V: Vector> Block<V> {
 }
 
 /// # Safety
-/// The [copy contract](super#the-copy-contract), on a CPU that has `V`.
+/// The [copy contract](crate::copy#the-copy-contract), on a CPU that has `V`.
 #[inline(always)]
 pub(super) unsafe fn copy<V: Vector>(src: *const u8, dst: *mut u8, len: usize, stores: Stores) {
     let width = V::BYTES;
