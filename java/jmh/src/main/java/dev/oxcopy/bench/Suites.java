@@ -4,6 +4,7 @@ import dev.oxcopy.bench.copy.NativeSuite;
 import dev.oxcopy.bench.copy.RoutedSuite;
 import dev.oxcopy.bench.objects.DeepCopySuite;
 import dev.oxcopy.bench.objects.SizesSuite;
+import dev.oxcopy.bench.run.Controls;
 import dev.oxcopy.bench.utf8.Utf8Suite;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ public final class Suites {
 
   public static List<Table> tables() {
     List<Table> tables = new ArrayList<>();
+    tables.addAll(Controls.tables());
     tables.addAll(RoutedSuite.tables());
     tables.addAll(NativeSuite.tables());
     tables.addAll(Utf8Suite.tables());

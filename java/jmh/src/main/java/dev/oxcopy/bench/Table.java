@@ -27,6 +27,7 @@ public final class Table {
   private int threads = 1;
   private int timeFactor = 1;
   private boolean allocation;
+  private boolean paired;
   private BiPredicate<Column, Map<String, String>> skip = (column, row) -> false;
 
   public Table(String id, String title, Class<?> benchmark) {
@@ -132,6 +133,20 @@ public final class Table {
   public Table withAllocation() {
     allocation = true;
     return this;
+  }
+
+  /**
+   * For calls of a few nanoseconds. One JVM measures all of a row's columns, which take turns every
+   * few microseconds at many call sites, each site with a benchmark object of its own. The columns
+   * can have no flags of their own, and their methods no arguments.
+   */
+  public Table paired() {
+    paired = true;
+    return this;
+  }
+
+  public boolean isPaired() {
+    return paired;
   }
 
   /** Leaves out the cells that would mean nothing or take too long. The baseline always runs. */

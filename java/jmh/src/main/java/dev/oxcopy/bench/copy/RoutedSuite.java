@@ -132,6 +132,7 @@ public final class RoutedSuite {
             .note("Sizes are chars.")
             .peer("jdk", "String")
             .ours("routed", OURS)
+            .paired()
             .rows("method=charAt,codePointAt,getChars", "coder=latin1,utf16", "size=16"));
   }
 
@@ -140,6 +141,7 @@ public final class RoutedSuite {
         .note("These calls stay in the JDK, so any difference is one comparison and noise.")
         .peer("jdk" + suffix, peer)
         .ours("routed" + suffix, OURS)
+        .paired()
         .touchedHeap("512m");
   }
 }

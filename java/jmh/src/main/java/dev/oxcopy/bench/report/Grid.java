@@ -21,16 +21,13 @@ public record Grid(List<String> headings, List<List<String>> rows) {
     for (Result result : results) {
       List<String> own = result.columns().stream().map(Heading::label).toList();
       for (Row row : result.rows()) {
-        List<String> texts = new ArrayList<>(List.of("" + result.setup().jdk(), label(row)));
-        labels.forEach(label -> texts.add(text(row, own.indexOf(label))));
+        List<String> texts =
+            new ArrayList<>(List.of("" + result.setup().jdk(), Row.label(row.parameters())));
+        labels.forEach(label -> texts.add(text(result, row, own.indexOf(label))));
         rows.add(texts);
       }
     }
     return new Grid(headings, rows);
-  }
-
-  static String label(Row row) {
-    return String.join(" ", row.parameters().values());
   }
 
   /** With padded columns, so that it reads as well in a terminal. */
@@ -63,24 +60,36 @@ public record Grid(List<String> headings, List<List<String>> rows) {
     return text.toString();
   }
 
-  private static String text(Row row, int column) {
+  private static String text(Result result, Row row, int column) {
     Cell cell = column < 0 ? null : row.cells().get(column);
     if (cell == null) {
       return "";
     }
     String text =
         column == 0
-            ? Speed.formatTime(Speed.median(cell))
-            : Speed.of(cell, row.cells().get(0)).format();
+            ? Speed.formatTime(Speed.time(result, cell))
+                + (Speed.isSound(result, row, 0) ? "" : "?")
+            : Speed.of(result, row, column).withInterval();
     if (cell.allocatedBytes() != null) {
       text += ", " + Math.round(cell.allocatedBytes()) + " B";
     }
-    return cell.jit() == null ? text : text + " (" + verdict(cell.jit()) + ")";
+    return cell.jit() == null ? text : text + " (" + verdict(result, column, cell.jit()) + ")";
   }
 
-  private static String verdict(Jit jit) {
-    return (jit.tier() == 0 ? "interpreted" : jit.tier() == 4 ? "C2" : "C1")
+  private static String verdict(Result result, int column, Jit jit) {
+    String tier = jit.tier() == 0 ? "interpreted" : jit.tier() == 4 ? "C2" : "C1";
+    List<String> natives = jit.wrappers();
+    // Format 1 knew only the tier of the benchmark's own method, and counted the natives that
+    // checked a peer's result. The only natives that a peer calls are the benchmarks' floors.
+    if (result.formatVersion() == 1) {
+      tier = jit.tier() == 4 ? tier : "caller " + tier;
+      if (!result.columns().get(column).ours()) {
+        natives = natives.stream().filter(name -> name.contains(".Floors::")).toList();
+      }
+    }
+    return tier
         + (jit.intrinsics().isEmpty() ? "" : ", intrinsic")
-        + (jit.wrappers().isEmpty() ? "" : ", JNI");
+        + (natives.stream().allMatch(name -> name.endsWith(Jit.DOWNCALL)) ? "" : ", JNI")
+        + (natives.stream().anyMatch(name -> name.endsWith(Jit.DOWNCALL)) ? ", downcall" : "");
   }
 }

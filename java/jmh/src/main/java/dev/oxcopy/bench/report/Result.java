@@ -2,9 +2,11 @@ package dev.oxcopy.bench.report;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The raw result of one table on one JDK, as stored in JSON. It holds all that a report needs.
+ * Format 2 only adds fields, which are null or false in a result of format 1.
  *
  * @param sizeParameter the parameter to chart against, or null
  */
@@ -13,13 +15,24 @@ public record Result(
     String id,
     String title,
     String note,
-    String sizeParameter,
+    @Nullable String sizeParameter,
     Setup setup,
     List<Heading> columns,
     List<Row> rows) {
-  public static final int FORMAT_VERSION = 1;
+  public static final int FORMAT_VERSION = 2;
 
-  /** Where and how the table was measured. {@code machine} is the hardware and the system. */
+  public Result withRows(List<Row> others) {
+    return new Result(
+        formatVersion, id, title, note, sizeParameter, setup, columns, List.copyOf(others));
+  }
+
+  /**
+   * Where and how the table was measured.
+   *
+   * @param machine the hardware and the system
+   * @param build a checksum of the library's jar
+   * @param texts the credit for the real text that the table used, if it used any
+   */
   public record Setup(
       String date,
       int jdk,
@@ -27,32 +40,71 @@ public record Result(
       String machine,
       String oxcopy,
       Timing timing,
-      List<String> jvmArgs) {}
+      List<String> jvmArgs,
+      @Nullable String build,
+      @Nullable String texts) {}
 
-  /** For each score: how many JVMs, and in each how many iterations of how long. */
-  public record Timing(int forks, int warmups, int iterations, int millis) {}
+  /**
+   * For each score: how many JVMs, and in each how many iterations of how long.
+   *
+   * @param warmups in format 1 all of them; since then, the fewest that must be level with the
+   *     measured ones
+   * @param paired whether each JVM measured all of a row's columns
+   */
+  public record Timing(int forks, int warmups, int iterations, int millis, boolean paired) {
+    public Timing(int forks, int warmups, int iterations, int millis) {
+      this(forks, warmups, iterations, millis, false);
+    }
+  }
 
   /** The first column is the baseline. */
   public record Heading(String label, boolean ours) {}
 
   /** A cell that was not run is null. */
-  public record Row(Map<String, String> parameters, List<Cell> cells) {}
+  public record Row(Map<String, String> parameters, List<@Nullable Cell> cells) {
+    /** The case, as reports show it. */
+    public static String label(Map<String, String> parameters) {
+      return String.join(" ", parameters.values());
+    }
+  }
 
   /**
    * One benchmark at one set of parameters.
    *
-   * @param nanos the score of each iteration of each fork; less is better
+   * @param nanos the score of each measured iteration, fork after fork; less is better
    * @param allocatedBytes for each call, or null if not measured
    * @param jit null if no log was kept
    */
-  public record Cell(List<Double> nanos, Double allocatedBytes, Jit jit) {}
+  public record Cell(
+      List<Double> nanos,
+      @Nullable Double allocatedBytes,
+      @Nullable Jit jit,
+      @Nullable List<Fork> forks) {
+    /** False if a fork is known not to have levelled off. Format 1 kept no record of that. */
+    public boolean levelled() {
+      return forks == null || forks.stream().allMatch(Fork::levelled);
+    }
+  }
 
   /**
-   * What the JIT log says of a benchmark method.
+   * How one JVM warmed up.
    *
-   * @param tier the highest that it reached; 0 if it was never compiled
-   * @param intrinsics the JDK's copy and string intrinsics that were compiled into it
-   * @param wrappers oxcopy's native methods that compiled code calls
+   * @param warmup the score of each iteration before the measured ones
+   * @param levelled false if the scores were still changing, or the JIT busy, when time ran out
+   * @param seconds the JVM's whole life, or this cell's share of it
    */
-  public record Jit(int tier, List<String> intrinsics, List<String> wrappers) {}
+  public record Fork(List<Double> warmup, boolean levelled, double seconds) {}
+
+  /**
+   * What the JIT log says of the code that was measured. In format 1, the tier is that of the
+   * benchmark's own method alone, and the wrappers are those of the whole JVM.
+   *
+   * @param tier 0 if it was never compiled
+   * @param intrinsics the JDK's copy and string intrinsics that were compiled into it
+   * @param wrappers oxcopy's native methods that it calls, and {@link #DOWNCALL} if it makes one
+   */
+  public record Jit(int tier, List<String> intrinsics, List<String> wrappers) {
+    /** The method by which compiled code calls a foreign function. */
+    public static final String DOWNCALL = "MethodHandle::linkToNative";
+  }
 }

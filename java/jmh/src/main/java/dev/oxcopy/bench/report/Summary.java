@@ -1,6 +1,5 @@
 package dev.oxcopy.bench.report;
 
-import dev.oxcopy.bench.report.Result.Cell;
 import dev.oxcopy.bench.report.Result.Row;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** For each of oxcopy's columns, its worst and best case, and how often it wins and loses. */
+/**
+ * For each of oxcopy's columns, its worst and best sound figure, and how often it wins and loses.
+ */
 final class Summary {
   private final DoubleSummaryStatistics ratios = new DoubleSummaryStatistics();
   private int faster;
@@ -18,7 +19,7 @@ final class Summary {
 
   private Summary() {}
 
-  static Grid of(Collection<List<Result>> tables) {
+  static Grid of(Collection<List<Result>> tables, Machines machines) {
     List<List<String>> rows = new ArrayList<>();
     for (List<Result> table : tables) {
       Map<String, Summary> columns = new LinkedHashMap<>();
@@ -32,11 +33,13 @@ final class Summary {
         }
       }
       Result first = table.get(0);
+      columns.values().removeIf(summary -> summary.ratios.getCount() == 0);
       columns.forEach(
           (label, summary) ->
               rows.add(
                   List.of(
                       first.title(),
+                      machines.name(first),
                       label,
                       first.columns().get(0).label(),
                       Speed.formatRatio(summary.ratios.getMin()),
@@ -44,24 +47,21 @@ final class Summary {
                       summary.faster + " / " + summary.level + " / " + summary.slower)));
     }
     return new Grid(
-        List.of("Table", "oxcopy", "Beside", "Worst", "Best", "Faster / level / slower"), rows);
+        List.of("Table", "Machine", "oxcopy", "Beside", "Worst", "Best", "Faster / level / slower"),
+        rows);
   }
 
   private void add(Result result, int column) {
     for (Row row : result.rows()) {
-      Cell cell = row.cells().get(column);
-      if (cell != null) {
-        Cell peer = row.cells().get(0);
-        Speed speed = Speed.of(cell, peer);
+      Speed speed = row.cells().get(column) == null ? null : Speed.of(result, row, column);
+      if (speed != null && speed.sound()) {
         ratios.accept(speed.ratio());
-        if (speed.withinNoise()
-            || Math.abs(speed.ratio() - 1) <= 0.05
-            || Math.abs(Speed.median(cell) - Speed.median(peer)) <= 1) {
-          level++;
-        } else if (speed.ratio() > 1) {
+        if (speed.isWin()) {
           faster++;
-        } else {
+        } else if (speed.isLoss()) {
           slower++;
+        } else {
+          level++;
         }
       }
     }

@@ -7,11 +7,19 @@ import com.google.gson.GsonBuilder;
 import dev.oxcopy.bench.report.Result.Jit;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Asks oxjit what became of a benchmark method. */
+/** Asks oxjit what became of the code that a benchmark ran. */
 final class JitVerdict {
   /** The intrinsics that oxcopy competes with. Others, such as {@code Math.min}, say nothing. */
   private static final Pattern RELEVANT =
@@ -31,6 +39,9 @@ final class JitVerdict {
       List<String> intrinsics,
       List<String> nativeCalls) {}
 
+  /** Each method's latest compilation at its highest tier. */
+  private final Map<String, Compilation> best = new HashMap<>();
+
   private JitVerdict() {}
 
   static List<String> flags(Path log) {
@@ -40,38 +51,66 @@ final class JitVerdict {
         "-XX:LogFile=" + log.toAbsolutePath());
   }
 
+  /** The verdict on one method and on what was inlined into it. */
   static Jit read(Path log, Class<?> benchmark, String method)
       throws IOException, InterruptedException {
-    List<Compilation> all = compilations(log);
-    // JMH inlines the method into a generated loop, which may be compiled in its stead.
-    String own = benchmark.getName() + "::" + method;
-    String loop =
-        "." + benchmark.getSimpleName() + "_" + method + "_jmhTest::" + method + "_avgt_jmhStub";
-    List<Compilation> compiled =
-        all.stream()
-            .filter(c -> !c.failed() && c.intrinsics() != null)
-            .filter(c -> c.method().equals(own) || c.method().endsWith(loop))
-            .toList();
-    Compilation best =
-        compiled.stream()
-            .max(Comparator.comparingInt(Compilation::tier).thenComparingInt(Compilation::id))
-            .orElse(null);
-    // A native that is reached through a call that was not inlined shows by its wrapper alone.
-    List<String> wrappers =
-        all.stream()
-            .filter(c -> c.nativeWrapper() && c.method().startsWith("dev.oxcopy."))
-            .map(Compilation::method)
-            .distinct()
-            .toList();
-    if (best == null) {
-      return new Jit(0, List.of(), wrappers);
+    return of(log).judge(List.of(), benchmark.getName() + "::" + method);
+  }
+
+  static JitVerdict of(Path log) throws IOException, InterruptedException {
+    JitVerdict verdict = new JitVerdict();
+    for (Compilation compilation : compilations(log)) {
+      if (!compilation.failed()
+          && !compilation.nativeWrapper()
+          && compilation.intrinsics() != null) {
+        verdict.best.merge(
+            compilation.method(),
+            compilation,
+            BinaryOperator.maxBy(
+                Comparator.comparingInt(Compilation::tier).thenComparingInt(Compilation::id)));
+      }
     }
-    List<String> called =
-        best.nativeCalls().stream().filter(name -> name.startsWith("dev.oxcopy.")).toList();
+    return verdict;
+  }
+
+  /**
+   * The verdict on the methods that were seen running.
+   *
+   * <p>A stack counts as the highest tier that any of its methods reached: the measuring loop of a
+   * slow call is never hot, but what it calls is. The verdict's tier is that of the median stack.
+   *
+   * @param method the benchmark's own, which a stack lacks if it was sampled between two calls
+   */
+  Jit judge(List<List<String>> stacks, String method) {
+    List<Integer> tiers = new ArrayList<>();
+    Set<String> intrinsics = new TreeSet<>();
+    Set<String> natives = new TreeSet<>();
+    for (List<String> stack : stacks.isEmpty() ? List.of(List.<String>of()) : stacks) {
+      List<Compilation> code =
+          Stream.concat(stack.stream(), Stream.of(method))
+              .map(best::get)
+              .filter(Objects::nonNull)
+              .toList();
+      int tier = code.stream().mapToInt(Compilation::tier).max().orElse(0);
+      tiers.add(tier);
+      // Code of a lower tier is most likely inlined, and it holds calls on paths that never ran.
+      for (Compilation compilation : code) {
+        if (compilation.tier() == tier) {
+          intrinsics.addAll(compilation.intrinsics());
+          natives.addAll(compilation.nativeCalls());
+        }
+      }
+      stack.stream()
+          .filter(frame -> frame.endsWith(StackSampler.NATIVE))
+          .forEach(frame -> natives.add(frame.replace(StackSampler.NATIVE, "")));
+    }
+    tiers.sort(null);
     return new Jit(
-        best.tier(),
-        best.intrinsics().stream().filter(RELEVANT.asMatchPredicate()).toList(),
-        called.isEmpty() ? wrappers : called);
+        tiers.get(tiers.size() / 2),
+        intrinsics.stream().filter(RELEVANT.asMatchPredicate()).toList(),
+        natives.stream()
+            .filter(name -> name.contains("oxcopy.") || name.endsWith(Jit.DOWNCALL))
+            .toList());
   }
 
   private static List<Compilation> compilations(Path log) throws IOException, InterruptedException {

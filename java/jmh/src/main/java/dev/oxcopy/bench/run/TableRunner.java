@@ -3,11 +3,15 @@ package dev.oxcopy.bench.run;
 import dev.oxcopy.bench.Floors;
 import dev.oxcopy.bench.Table;
 import dev.oxcopy.bench.Table.Column;
+import dev.oxcopy.bench.TextFolder;
 import dev.oxcopy.bench.report.Result;
 import dev.oxcopy.bench.report.Result.Cell;
+import dev.oxcopy.bench.report.Result.Fork;
 import dev.oxcopy.bench.report.Result.Heading;
+import dev.oxcopy.bench.report.Result.Jit;
 import dev.oxcopy.bench.report.Result.Row;
 import dev.oxcopy.bench.report.Result.Timing;
+import dev.oxcopy.bench.run.ForkFiles.Trace;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -15,161 +19,147 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.IterationResult;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
- * Runs tables through JMH, one fork at a time. A row's columns take turns, so that a noisy minute
- * hurts the peer as much as oxcopy.
+ * Runs tables, one fork at a time. A row's columns take turns, so that a noisy minute hurts the
+ * peer as much as oxcopy.
  */
 public final class TableRunner {
+  /** Carries the credit for the folder of texts into the results. */
+  static final String CREDIT = "bench.credit";
+
   /**
    * The collector that servers get, whatever the number of cores. A table can override the heap.
    */
   private static final List<String> COMMON_FLAGS = List.of("-XX:+UseG1GC", "-Xms1g", "-Xmx4g");
 
   private final Timing timing;
-  private final Path logs;
-  private final long totalForks;
-  private long startedForks;
+  private final @Nullable Path logs;
+  private final int totalRows;
+  private int startedRows;
 
   /** {@code logs} is the folder for JIT logs, or null. {@code planned} sets the progress's end. */
-  public TableRunner(Timing timing, Path logs, List<Table> planned) {
+  public TableRunner(Timing timing, @Nullable Path logs, List<Table> planned) {
     this.timing = timing;
     this.logs = logs;
-    long cells = 0;
-    for (Table table : planned) {
-      for (Map<String, String> row : table.rows()) {
-        cells += table.columns().stream().filter(column -> table.runs(column, row)).count();
-      }
-    }
-    totalForks = cells * timing.forks();
+    totalRows = planned.stream().mapToInt(table -> table.rows().size()).sum();
   }
 
   public Result run(Table table) throws IOException, InterruptedException, RunnerException {
     List<Row> rows = new ArrayList<>();
     for (Map<String, String> row : table.rows()) {
-      Cell[] cells = new Cell[table.columns().size()];
-      for (int fork = 0; fork < timing.forks(); fork++) {
-        for (int i = 0; i < cells.length; i++) {
-          if (table.runs(table.columns().get(i), row)) {
-            cells[i] = addFork(table, i, row, cells[i]);
-          }
-        }
-      }
-      rows.add(new Row(row, Arrays.asList(cells)));
+      rows.add(run(table, row));
     }
-    List<Heading> headings =
-        table.columns().stream().map(c -> new Heading(c.label(), c.ours())).toList();
-    Timing used = new Timing(timing.forks(), timing.warmups(), timing.iterations(), millis(table));
+    return blank(table).withRows(rows);
+  }
+
+  /** The table's result before any row has run. */
+  Result blank(Table table) throws IOException {
+    boolean realText =
+        table.rows().stream().flatMap(row -> row.values().stream()).anyMatch(TextFolder::has);
     return new Result(
         Result.FORMAT_VERSION,
         table.id,
         table.title,
         table.note(),
         table.sizeParameter(),
-        Host.setup(used, flags(table)),
-        headings,
-        rows);
+        Host.setup(timing(table), flags(table), realText ? System.getProperty(CREDIT) : null),
+        table.columns().stream().map(c -> new Heading(c.label(), c.ours())).toList(),
+        List.of());
   }
 
-  /** Runs one more fork of a cell. The first also gives the JIT log. */
-  private Cell addFork(Table table, int index, Map<String, String> row, Cell soFar)
+  /** Counts a row that an earlier run has measured. */
+  void skip() {
+    startedRows++;
+  }
+
+  Row run(Table table, Map<String, String> row)
       throws IOException, InterruptedException, RunnerException {
-    Column column = table.columns().get(index);
-    String label = String.join(" ", row.values());
-    System.out.printf(
-        "[%d/%d] %s %s: %s%n", ++startedForks, totalForks, table.id, label, column.label());
-    List<String> flags = new ArrayList<>(flags(table));
-    flags.addAll(column.jvmArgs());
-    Path log = null;
-    // With no compiler, the log would be empty.
-    if (logs != null && soFar == null && !row.containsValue("-Xint")) {
-      String name =
-          table.id
-              + " "
-              + label
-              + " "
-              + index
-              + " "
-              + column.method()
-              + " jdk"
-              + Runtime.version().feature();
-      log = Files.createDirectories(logs).resolve(name.replaceAll("\\W+", "-") + ".xml");
+    System.out.printf("[%d/%d] %s %s%n", ++startedRows, totalRows, table.id, Row.label(row));
+    List<Column> columns = table.columns().stream().filter(c -> table.runs(c, row)).toList();
+    List<List<Column>> turns =
+        table.isPaired() ? List.of(columns) : columns.stream().map(List::of).toList();
+    Cell[] cells = new Cell[table.columns().size()];
+    for (int fork = 0; fork < timing.forks(); fork++) {
+      for (List<Column> turn : turns) {
+        // With no compiler, the log would be empty.
+        boolean logged = logs != null && fork == 0 && !row.containsValue("-Xint");
+        fork(table, row, turn, logged ? log(table, row, turn.get(0)) : null, cells);
+      }
+    }
+    return new Row(row, Arrays.asList(cells));
+  }
+
+  /** Runs one JVM, and adds what it measured to the cells of its columns. */
+  private void fork(
+      Table table, Map<String, String> row, List<Column> columns, @Nullable Path log, Cell[] cells)
+      throws IOException, InterruptedException, RunnerException {
+    long start = System.nanoTime();
+    List<Trace> traces = launch(table, row, columns, log);
+    JitVerdict verdict = log == null ? null : JitVerdict.of(log);
+    double seconds = round((System.nanoTime() - start) / 1e9 / columns.size());
+    for (int i = 0; i < columns.size(); i++) {
+      Trace trace = traces.get(i);
+      int index = table.columns().indexOf(columns.get(i));
+      if (cells[index] == null) {
+        String method = table.benchmark.getName() + "::" + columns.get(i).method();
+        Jit jit = verdict == null ? null : verdict.judge(trace.stacks(), method);
+        Double bytes = table.measuresAllocation() ? round(trace.allocatedBytes()) : null;
+        cells[index] = new Cell(new ArrayList<>(), bytes, jit, new ArrayList<>());
+      }
+      List<Double> scores = trace.scores().stream().map(TableRunner::round).toList();
+      int warmups = scores.size() - timing.iterations();
+      cells[index].nanos().addAll(scores.subList(warmups, scores.size()));
+      cells[index].forks().add(new Fork(scores.subList(0, warmups), trace.levelled(), seconds));
+    }
+  }
+
+  private List<Trace> launch(
+      Table table, Map<String, String> row, List<Column> columns, @Nullable Path log)
+      throws IOException, InterruptedException, RunnerException {
+    Path answer = Files.createTempFile("fork", ".bin");
+    List<String> flags = flags(table);
+    flags.addAll(columns.get(0).jvmArgs());
+    Map<String, String> parameters = new LinkedHashMap<>(row);
+    if (parameters.containsKey("jvm")) {
+      flags.add(parameters.remove("jvm"));
+    }
+    if (log != null) {
       flags.addAll(JitVerdict.flags(log));
     }
-    RunResult run = fork(table, column, row, flags);
-    List<Double> nanos = new ArrayList<>(soFar == null ? List.of() : soFar.nanos());
-    for (IterationResult iteration : run.getAggregatedResult().getIterationResults()) {
-      double score =
-          table.counter() == null
-              ? iteration.getPrimaryResult().getScore()
-              : iteration.getSecondaryResults().get(table.counter()).getScore();
-      nanos.add(round(score));
-    }
-    if (soFar != null) {
-      return new Cell(nanos, soFar.allocatedBytes(), soFar.jit());
-    }
-    return new Cell(
-        nanos,
-        table.measuresAllocation()
-            ? round(run.getSecondaryResults().get("gc.alloc.rate.norm").getScore())
-            : null,
-        log == null ? null : JitVerdict.read(log, table.benchmark, column.method()));
-  }
-
-  private RunResult fork(Table table, Column column, Map<String, String> row, List<String> flags)
-      throws IOException, RunnerException {
     flags.add("--enable-native-access=ALL-UNNAMED");
-    flags.add("-D" + Floors.PROPERTY + "=" + System.getProperty(Floors.PROPERTY));
-    Path output = Files.createTempFile("jmh", ".txt");
-    ChainedOptionsBuilder options =
-        new OptionsBuilder()
-            .include("^" + Pattern.quote(table.benchmark.getName() + "." + column.method()) + "$")
-            .mode(Mode.AverageTime)
-            .timeUnit(TimeUnit.NANOSECONDS)
-            .forks(1)
-            .threads(table.threads())
-            .warmupIterations(timing.warmups())
-            .warmupTime(TimeValue.milliseconds(millis(table)))
-            .measurementIterations(timing.iterations())
-            .measurementTime(TimeValue.milliseconds(millis(table)))
-            .shouldFailOnError(true)
-            .output(output.toString());
-    row.forEach(
-        (name, value) -> {
-          if (name.equals("jvm")) {
-            flags.add(value);
-          } else {
-            options.param(name, value);
-          }
-        });
-    if (table.measuresAllocation()) {
-      options.addProfiler(GCProfiler.class);
+    for (String name : List.of("java.library.path", Floors.PROPERTY, TextFolder.PROPERTY)) {
+      if (System.getProperty(name) != null) {
+        flags.add("-D" + name + "=" + System.getProperty(name));
+      }
     }
+    flags.addAll(ForkFiles.flags(answer, timing(table), log != null));
     try {
-      return new Runner(options.jvmArgs(flags.toArray(String[]::new)).build()).runSingle();
-    } catch (RunnerException e) {
-      System.err.println(Files.readString(output));
-      throw e;
+      return table.isPaired()
+          ? PairedFork.run(table, columns, parameters, flags, answer)
+          : List.of(JmhFork.run(table, columns.get(0), parameters, timing(table), flags, answer));
     } finally {
-      Files.delete(output);
+      Files.delete(answer);
     }
   }
 
-  private int millis(Table table) {
-    return timing.millis() * table.timeFactor();
+  private Path log(Table table, Map<String, String> row, Column column) throws IOException {
+    String which =
+        table.isPaired() ? "paired" : table.columns().indexOf(column) + " " + column.method();
+    String jdk = "jdk" + Runtime.version().feature();
+    String name = String.join(" ", table.id, Row.label(row), which, jdk);
+    return Files.createDirectories(logs).resolve(name.replaceAll("\\W+", "-") + ".xml");
+  }
+
+  Timing timing(Table table) {
+    int millis = timing.millis() * table.timeFactor();
+    return new Timing(
+        timing.forks(), timing.warmups(), timing.iterations(), millis, table.isPaired());
   }
 
   private static List<String> flags(Table table) {

@@ -3,6 +3,7 @@ package dev.oxcopy.bench.utf8;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.oxcopy.bench.Size;
+import dev.oxcopy.bench.TextFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -15,15 +16,16 @@ import org.openjdk.jmh.annotations.State;
 /**
  * Samples of one kind of text, which a benchmark takes in turn.
  *
- * <p>Their words are drawn at random from a page of model-written prose. A branch predictor would
- * learn the page itself by heart.
+ * <p>They are passages of a file in the {@link TextFolder}. Without such a file, their words are
+ * drawn at random from a built-in page of model-written prose, as a branch predictor would learn
+ * the short page itself.
  */
 @State(Scope.Thread)
 public abstract class Texts {
-  private static final int TOTAL_CHARS = 64 << 10;
-  private static final int MAX_SAMPLES = 2048;
+  private static final int TOTAL_CHARS = 256 << 10;
+  private static final int MAX_SAMPLES = 4096;
 
-  /** The name of a page, or {@code errors}. */
+  /** The name of a file in the folder or of a built-in page, or {@code errors}. */
   @Param("korean")
   public String text;
 
@@ -41,13 +43,19 @@ public abstract class Texts {
   public void makeSamples() throws IOException {
     int length = Size.parse(chars);
     int count = Integer.highestOneBit(Math.max(1, Math.min(TOTAL_CHARS / length, MAX_SAMPLES)));
-    String[] words = text.equals("errors") ? null : words(text);
+    String real = TextFolder.read(text).orElse(null);
+    boolean errors = real == null && text.equals("errors");
+    String[] words = real != null || errors ? null : words(text);
     Random random = new Random(1);
     strings = new String[count];
     bytes = new byte[count][];
     for (int i = 0; i < count; i++) {
-      strings[i] = words == null ? loneSurrogates(random, length) : prose(random, words, length);
-      bytes[i] = words == null ? malformed(random, length) : strings[i].getBytes(UTF_8);
+      if (real != null) {
+        strings[i] = passage(real, random.nextInt(real.length()), length);
+      } else {
+        strings[i] = errors ? loneSurrogates(random, length) : prose(random, words, length);
+      }
+      bytes[i] = errors ? malformed(random, length) : strings[i].getBytes(UTF_8);
     }
     prepare();
   }
@@ -82,6 +90,10 @@ public abstract class Texts {
   /** Each keeps the space after it. Chinese has none, so it is cut at punctuation. */
   private static String[] words(String page) throws IOException {
     try (InputStream in = Texts.class.getResourceAsStream(page + ".txt")) {
+      if (in == null) {
+        throw new IllegalArgumentException(
+            "There is no text called " + page + "; name its folder with --texts.");
+      }
       return new String(in.readAllBytes(), UTF_8).split("(?<=[ \n，。])");
     }
   }
@@ -91,10 +103,27 @@ public abstract class Texts {
     while (prose.length() < length) {
       prose.append(words[random.nextInt(words.length)]);
     }
-    if (Character.isHighSurrogate(prose.charAt(length - 1))) {
-      prose.setCharAt(length - 1, '.');
+    return cut(prose, length);
+  }
+
+  /** {@code length} chars of {@code text}, going on from its start if it ends too soon. */
+  static String passage(String text, int start, int length) {
+    StringBuilder passage = new StringBuilder();
+    for (int from = start; passage.length() < length; from = 0) {
+      passage.append(text, from, Math.min(text.length(), from + length - passage.length()));
     }
-    return prose.substring(0, length);
+    return cut(passage, length);
+  }
+
+  /** Half of a surrogate pair at either end would make the sample malformed. */
+  private static String cut(StringBuilder text, int length) {
+    if (Character.isLowSurrogate(text.charAt(0))) {
+      text.setCharAt(0, '.');
+    }
+    if (Character.isHighSurrogate(text.charAt(length - 1))) {
+      text.setCharAt(length - 1, '.');
+    }
+    return text.substring(0, length);
   }
 
   private static String loneSurrogates(Random random, int length) {

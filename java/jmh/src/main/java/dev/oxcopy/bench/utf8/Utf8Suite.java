@@ -1,12 +1,14 @@
 package dev.oxcopy.bench.utf8;
 
 import dev.oxcopy.bench.Table;
+import dev.oxcopy.bench.TextFolder;
 import java.util.List;
 import java.util.Map;
 
 /** {@code Utf8} beside the JDK, Netty, Guava and bare {@code simdutf}. */
 public final class Utf8Suite {
-  private static final String SCRIPTS = "text=korean,chinese,russian,french";
+  private static final String SCRIPTS =
+      "text=" + TextFolder.namesOr("korean,chinese,russian,french");
   private static final String HEAP = "256m";
   private static final String BARE = "bare simdutf";
   private static final String BARE_NOTE =

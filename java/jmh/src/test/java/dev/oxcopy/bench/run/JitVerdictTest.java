@@ -88,6 +88,7 @@ class JitVerdictTest {
     }
     Jit rust = JitVerdict.read(log, Calls.class, "rust");
     assertThat(rust.intrinsics()).isEmpty();
-    assertThat(rust.wrappers()).containsExactly("dev.oxcopy.internal.copy.ArrayNatives::arraycopy0");
+    assertThat(rust.wrappers())
+        .containsExactly("dev.oxcopy.internal.copy.ArrayNatives::arraycopy0");
   }
 }
