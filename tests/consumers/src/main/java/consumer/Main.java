@@ -21,13 +21,19 @@ public final class Main {
 
   public static void main(String[] args) {
     System.out.println(Oxcopy.status().toString().lines().findFirst().orElseThrow());
-    expect(Oxcopy.status().origin().orElse("").startsWith("the jar"), "the jar's library loads");
+    String origin = System.getProperty("expected.origin", "the jar");
+    expect(Oxcopy.status().origin().orElse("").startsWith(origin), "it loads from " + origin);
     boolean named = Oxcopy.class.getModule().isNamed();
     expect(args[0].equals(named ? "module-path" : "class-path"), "the jar is on the " + args[0]);
     copies();
     text();
     objects();
     System.out.println("All is right on the " + args[0] + " of JDK " + Runtime.version());
+  }
+
+  /** The status less its first line, which says where the library came from. */
+  public static List<String> choices() {
+    return Oxcopy.status().toString().lines().skip(1).toList();
   }
 
   private static void copies() {

@@ -30,9 +30,11 @@ final class Binding {
 
   private Binding() {}
 
-  /** Loads {@code file}, or throws the JVM's reason or a {@link Mismatch}. */
-  static Result load(Path file) {
-    Class<?>[] classes = NativeClasses.present();
+  /**
+   * Loads {@code file} and binds the natives of {@code classes}, or throws the JVM's reason or a
+   * {@link Mismatch}.
+   */
+  static Result load(Path file, Class<?>[] classes) {
     try {
       System.load(file.toString());
     } catch (UnsatisfiedLinkError | NoClassDefFoundError e) {
@@ -42,8 +44,7 @@ final class Binding {
   }
 
   /** The same for the file that {@code System.loadLibrary} finds. */
-  static Result loadLibrary() {
-    Class<?>[] classes = NativeClasses.present();
+  static Result loadLibrary(Class<?>[] classes) {
     try {
       System.loadLibrary(NAME);
     } catch (UnsatisfiedLinkError | NoClassDefFoundError e) {

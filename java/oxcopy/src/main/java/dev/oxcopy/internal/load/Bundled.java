@@ -6,6 +6,7 @@ import java.net.JarURLConnection;
 import java.net.URL;
 import java.net.URLConnection;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The native library that the jar carries for this platform. */
 final class Bundled {
@@ -34,8 +35,22 @@ final class Bundled {
     return String.join("/", "dev", "oxcopy", "native", platform(), file);
   }
 
+  /**
+   * Whether a build has read the library as UTF-8 and written it back, as Maven's resource
+   * filtering does. Loading such a file can crash the JVM. UTF-8 has no byte 0xFF, and machine code
+   * has many.
+   */
+  static boolean wasFilteredAsText(byte[] library) {
+    for (byte b : library) {
+      if (b == (byte) 0xFF) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The library's bytes, or null if the jar has none for this platform. */
-  static byte[] read(String file) throws IOException {
+  static byte @Nullable [] read(String file) throws IOException {
     URL url = Bundled.class.getResource("/" + path(file));
     if (url == null) {
       url = Bundled.class.getResource("/" + originalPath(file));

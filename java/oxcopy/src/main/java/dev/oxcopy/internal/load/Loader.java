@@ -15,6 +15,7 @@ final class Loader {
   private static final String FILE = System.mapLibraryName(Binding.NAME);
   static final String LIBRARY_PATH = "java.library.path";
 
+  private final Class<?>[] classes = NativeClasses.present();
   private final Settings settings;
   private final List<String> notes;
 
@@ -30,7 +31,7 @@ final class Loader {
       return loadNamed();
     }
     try {
-      if (Binding.loadLibrary() == Result.BOUND) {
+      if (Binding.loadLibrary(classes) == Result.BOUND) {
         return LIBRARY_PATH;
       }
       loadCopy(Files.readAllBytes(onLibraryPath()));
@@ -62,7 +63,7 @@ final class Loader {
       if (!Files.isRegularFile(file)) {
         throw new UnsatisfiedLinkError("there is no such file as " + file);
       }
-      if (Binding.load(file) == Result.TAKEN) {
+      if (Binding.load(file, classes) == Result.TAKEN) {
         loadCopy(Files.readAllBytes(file));
       }
       return file.toString();
@@ -91,6 +92,12 @@ final class Loader {
               + ", or, if the jar was repackaged, keep the resource "
               + Bundled.path(FILE));
     }
+    if (Bundled.wasFilteredAsText(library)) {
+      throw new UnsatisfiedLinkError(
+          "the library in the jar is damaged: a build step has rewritten it as text; keep "
+              + Bundled.path(FILE)
+              + " out of resource filtering");
+    }
     try {
       loadCopy(library);
       return "the jar (" + Bundled.platform() + ")";
@@ -116,7 +123,7 @@ final class Loader {
       copy.write(library);
       Result result;
       try {
-        result = Binding.load(copy.file());
+        result = Binding.load(copy.file(), classes);
       } catch (UnsatisfiedLinkError e) {
         throw copy.mayRun() ? e : new BadFolder(tmpdir(), e);
       }

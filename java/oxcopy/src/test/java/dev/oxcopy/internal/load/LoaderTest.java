@@ -13,6 +13,7 @@ import dev.oxcopy.testing.Isolated;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Modifier;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -22,8 +23,10 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -146,6 +149,65 @@ class LoaderTest {
     assertThat(new Isolated(Map.of(), jar.toUri().toURL()).status().toString())
         .contains("the library in the jar", "the jar is version " + other)
         .doesNotContain("noexec", "oxcopy.tmpdir");
+  }
+
+  @Test
+  void aLibraryThatTheApplicationLoadedItselfIsUsedWithNoCopy() throws IOException {
+    Path before = Files.write(temp.resolve(FILE), library());
+    List<String> flags =
+        List.of("-Djava.library.path=" + temp, "-Doxcopy.tmpdir=" + temp.resolve("absent"));
+    assertThat(Fork.run(LoadCopies.class, flags, before + "", before + "").success())
+        .contains("same true", "by System.loadLibrary");
+  }
+
+  @Test
+  void aNamedFileThatIsMissingOrNoLibraryIsCalledThat() throws IOException {
+    Path file = temp.resolve(FILE);
+    assertThat(failure(Map.of("oxcopy.library", file + ""))).contains("no such file as " + file);
+    Files.writeString(file, "not a library\n".repeat(20));
+    assertThat(status("-Doxcopy.library=" + file))
+        .contains("no native library: oxcopy.library is", file + ": ")
+        .doesNotContain("oxcopy.tmpdir");
+  }
+
+  @Test
+  void aFolderThatTakesNoCopyIsBlamedRatherThanTheNamedFile() throws IOException {
+    String named = Files.write(temp.resolve(FILE), library()).toString();
+    Isolated owner = new Isolated(Map.of("oxcopy.library", named));
+    assertThat(failure(Map.of("oxcopy.library", named, "oxcopy.tmpdir", temp + "/absent")))
+        .contains("oxcopy.tmpdir must be a folder", "absent")
+        .doesNotContain("oxcopy.library");
+    assertThat(owner.status("isNativeAvailable")).isEqualTo(true);
+  }
+
+  @Test
+  void aDamagedJarIsNotBlamedOnTheFolder() throws IOException {
+    Path jar = jarWith(ENTRY, "", "");
+    byte[] bytes = Files.readAllBytes(jar);
+    // The first mention of the entry is its own header, and its deflated data follows closely.
+    int data = new String(bytes, StandardCharsets.ISO_8859_1).indexOf(ENTRY) + ENTRY.length();
+    Arrays.fill(bytes, data, data + 4096, (byte) -1);
+    Files.write(jar, bytes);
+    assertThat(failure(Map.of(), jar))
+        .contains("the library in the jar can't be read", "ZipException")
+        .doesNotContain("oxcopy.tmpdir");
+  }
+
+  @Test
+  void aBundledLibraryThatWasFilteredAsTextIsCalledDamaged() throws IOException {
+    Path jar = jarWith(ENTRY, "\u00ff", "\u00ef\u00bf\u00bd");
+    assertThat(failure(Map.of(), jar))
+        .contains("the library in the jar is damaged")
+        .doesNotContain("oxcopy.tmpdir");
+  }
+
+  @Test
+  void classesThatWereRenamedWithoutTheirStringsAreCalledThat() throws IOException {
+    Path jar =
+        jarWith("dev/oxcopy/internal/load/NativeClasses.class", "dev.oxcopy.", "old.oxcopy.");
+    assertThat(failure(Map.of(), jar))
+        .contains("classes were renamed")
+        .doesNotContain("oxcopy.tmpdir", "oxcopy.library");
   }
 
   @Test
@@ -292,6 +354,12 @@ class LoaderTest {
   void aRuntimeWithOnlyTheBaseModuleStillCopies() {
     assertThat(status("--limit-modules=java.base"))
         .contains("from the jar", "collector UNKNOWN", "result 7");
+  }
+
+  /** Why the library does not load with these properties, from the real jar or a changed one. */
+  private static String failure(Map<String, String> properties, Path... jar) throws IOException {
+    URL url = jar.length == 0 ? Isolated.JAR : jar[0].toUri().toURL();
+    return (String) ((Optional<?>) new Isolated(properties, url).status("failure")).orElseThrow();
   }
 
   private static String status(String... flags) {
