@@ -99,19 +99,19 @@ fn bandwidth(c: &mut Criterion) {
         let engine = Engine::new(Tuning {
             kernel,
             threads,
-            slice: 4 * MIB,
             stream_from: 0,
             share_from: 0,
             idle_cores_only: false,
         });
         let plan = engine.plan(len, None);
         time_copy(&mut group, "copy", (0, len + 2048, len), |src, dst| {
-            for slice in plan.slices(len) {
+            // In slices, as Java would.
+            for start in (0..len).step_by(4 * MIB) {
                 // SAFETY: the buffer covers both ranges.
                 unsafe {
                     engine
                         .mover(plan)
-                        .copy(src.add(slice.start), dst.add(slice.start), slice.len())
+                        .copy(src.add(start), dst.add(start), 4 * MIB)
                 }
             }
         });

@@ -2,7 +2,7 @@
 
 use oxcopy::checks::copy_of::{NewType, Request, new_length};
 use oxcopy::checks::{Fault, Jdk, Kind, Operand, arraycopy, strings};
-use oxcopy::text::{Coder, code_point};
+use oxcopy::text::{Coder, code_point_at};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -96,8 +96,9 @@ fn the_coder_picks_the_wording_on_17_alone() {
 
 #[test]
 fn a_lone_surrogate_is_its_own_code_point() {
-    assert_eq!(code_point(0xD83D, Some(0xDE00)), 0x1F600);
-    assert_eq!(code_point(0xD83D, Some(0x41)), 0xD83D);
-    assert_eq!(code_point(0xD83D, None), 0xD83D);
-    assert_eq!(code_point(0xDE00, Some(0xDE00)), 0xDE00);
+    let code_point = |chars: &[u16]| code_point_at(|at| chars[at], 0, chars.len());
+    assert_eq!(code_point(&[0xD83D, 0xDE00]), 0x1F600);
+    assert_eq!(code_point(&[0xD83D, 0x41]), 0xD83D);
+    assert_eq!(code_point(&[0xD83D]), 0xD83D);
+    assert_eq!(code_point(&[0xDE00, 0xDE00]), 0xDE00);
 }

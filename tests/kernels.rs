@@ -49,11 +49,10 @@ fn assert_kernel_moves(original: &[u8], from: usize, to: usize, len: usize) {
     }
 }
 
-fn engine(threads: usize, slice: usize, stream_from: usize) -> Engine {
+fn engine(threads: usize, stream_from: usize) -> Engine {
     Engine::new(Tuning {
         kernel: Kernel::supported()[0],
         threads,
-        slice,
         stream_from,
         share_from: 0,
         idle_cores_only: false,
@@ -63,15 +62,9 @@ fn engine(threads: usize, slice: usize, stream_from: usize) -> Engine {
 /// # Safety
 /// The copy contract.
 unsafe fn run(engine: &Engine, src: *const u8, dst: *mut u8, len: usize) {
-    let plan = engine.plan(len, Some(dst as isize - src as isize));
-    for slice in plan.slices(len) {
-        // SAFETY: the slice lies within the ranges that the caller vouches for.
-        unsafe {
-            engine
-                .mover(plan)
-                .copy(src.add(slice.start), dst.add(slice.start), slice.len())
-        }
-    }
+    let plan = engine.plan(len, Some(dst.addr().abs_diff(src.addr())));
+    // SAFETY: the caller's promise.
+    unsafe { engine.mover(plan).copy(src, dst, len) }
 }
 
 #[test]
@@ -138,34 +131,30 @@ fn the_portable_kernel_is_always_offered_and_the_best_comes_first() {
 }
 
 #[test]
-fn plans_stream_only_what_leaves_the_cache_and_shift_right_from_the_back() {
-    let engine = engine(1, 1000, 1 << 20);
+fn plans_stream_only_what_leaves_the_cache() {
+    let engine = engine(1, 1 << 20);
     assert_eq!(engine.plan(1 << 20, None).stores, Stores::Streaming);
     assert_eq!(engine.plan((1 << 20) - 1, None).stores, Stores::Cached);
-    assert_eq!(engine.plan(1 << 30, Some(-8)).stores, Stores::Cached);
+    assert_eq!(engine.plan(1 << 30, Some(8)).stores, Stores::Cached);
     assert!(!engine.plan(1 << 30, None).shared);
-    let slices = |shift| engine.plan(2000, shift).slices(2000).collect::<Vec<_>>();
-    assert_eq!(slices(Some(-8)), [0..960, 960..1920, 1920..2000]);
-    assert_eq!(slices(Some(8)), [1040..2000, 80..1040, 0..80]);
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn sliced_and_shared_copies_equal_a_naive_one(
+    fn shared_copies_equal_a_naive_one(
         len in 0..3_000_000usize,
         // Around each limit of the ways to share a shift, and far apart.
         distance in prop_oneof![0..600usize, 0..500_000usize, 524_000..525_000usize, 0..3_000_000usize],
         low in GUARD..2 * GUARD,
         rightward: bool,
         threads in 1..4usize,
-        slice in prop_oneof![Just(4096), 200_000..5_000_000usize],
         stream_from in prop_oneof![Just(0), Just(usize::MAX)],
     ) {
         static ORIGINAL: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| noise(6_001_000));
         let (from, to) = if rightward { (low, low + distance) } else { (low + distance, low) };
-        let engine = engine(threads, slice, stream_from);
+        let engine = engine(threads, stream_from);
         assert_moves(&ORIGINAL[..low + distance + len + GUARD], from, to, len, "engine", |src, dst| {
             // SAFETY: `assert_moves` checked that both ranges lie in its buffer.
             unsafe { run(&engine, src, dst, len) }
@@ -331,9 +320,9 @@ mod guard_pages {
     }
 
     #[test]
-    fn no_slice_or_worker_touches_them() {
+    fn no_worker_touches_them() {
         for stream_from in [0, usize::MAX] {
-            let engine = engine(3, 1 << 20, stream_from);
+            let engine = engine(3, stream_from);
             let lengths = [1 << 20, 1_500_001].into_iter();
             assert_stays_inside(48, lengths, &[0, 8, 530_000], |src, dst, len| {
                 // SAFETY: both ranges lie between fences, and `dst` is writable.

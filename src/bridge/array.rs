@@ -1,37 +1,30 @@
 //! Java arrays whose kind and length are known, and checked ranges of the primitive ones.
 
-use std::ops::Range;
+use jni::sys;
 
 use super::env::{Env, Object};
 use super::error::Result;
+use super::facts::Facts;
 use crate::checks::{Kind, Operand};
 
 /// An argument, with the facts that Java gave of it.
 #[derive(Clone, Copy)]
 pub struct Described<'a> {
     object: Option<Object<'a>>,
-    operand: Operand,
+    facts: Facts,
 }
 
 impl<'a> Described<'a> {
     /// # Safety
     /// `facts` is `Facts.of(object)`. A pin checks no type, so a false fact corrupts the heap.
     #[inline]
-    pub unsafe fn new(object: Option<Object<'a>>, facts: i64) -> Self {
-        let operand = match (object, Kind::from_code((facts >> 32) as i32)) {
-            (None, _) => Operand::Null,
-            (_, None) => Operand::NotArray,
-            (_, Some(kind)) => Operand::Array {
-                kind,
-                length: facts as i32,
-            },
-        };
-        Self { object, operand }
+    pub unsafe fn new(object: Option<Object<'a>>, facts: Facts) -> Self {
+        Self { object, facts }
     }
 
     #[inline]
     pub fn operand(self) -> Operand {
-        self.operand
+        self.object.map_or(Operand::Null, |_| self.facts.operand())
     }
 
     pub fn object(self) -> Option<Object<'a>> {
@@ -42,31 +35,14 @@ impl<'a> Described<'a> {
     /// If it is no array: the checks come first.
     #[inline]
     pub fn array(self) -> Array<'a> {
-        match (self.object, self.operand) {
+        match (self.object, self.operand()) {
             (Some(object), Operand::Array { kind, length }) => Array {
                 object,
                 kind,
+                width: self.facts.width(),
                 length: length as usize,
             },
             _ => unreachable!("an unchecked operand"),
-        }
-    }
-}
-
-impl<'a> From<Array<'a>> for Described<'a> {
-    fn from(
-        Array {
-            object,
-            kind,
-            length,
-        }: Array<'a>,
-    ) -> Self {
-        Self {
-            object: Some(object),
-            operand: Operand::Array {
-                kind,
-                length: length as i32,
-            },
         }
     }
 }
@@ -75,17 +51,20 @@ impl<'a> From<Array<'a>> for Described<'a> {
 pub struct Array<'a> {
     object: Object<'a>,
     kind: Kind,
+    /// Bytes per element, if they are primitive.
+    width: usize,
     length: usize,
 }
 
 impl<'a> Array<'a> {
     /// # Safety
-    /// `object` is an array of this kind, with at least this length.
+    /// `object` is a `byte[]` of at least this length.
     #[inline]
-    pub unsafe fn new(object: Object<'a>, kind: Kind, length: usize) -> Self {
+    pub unsafe fn bytes(object: Object<'a>, length: usize) -> Self {
         Self {
             object,
-            kind,
+            kind: Kind::Byte,
+            width: 1,
             length,
         }
     }
@@ -94,18 +73,26 @@ impl<'a> Array<'a> {
     pub fn allocate(env: &Env<'a>, kind: Kind, length: i32) -> Result<Self> {
         // SAFETY: the functions take any length, and return an array of it or throw.
         unsafe {
-            let raw = match kind {
-                Kind::Boolean => jni!(env, NewBooleanArray, length),
-                Kind::Byte => jni!(env, NewByteArray, length),
-                Kind::Char => jni!(env, NewCharArray, length),
-                Kind::Short => jni!(env, NewShortArray, length),
-                Kind::Int => jni!(env, NewIntArray, length),
-                Kind::Float => jni!(env, NewFloatArray, length),
-                Kind::Long => jni!(env, NewLongArray, length),
-                Kind::Double => jni!(env, NewDoubleArray, length),
+            let (raw, width) = match kind {
+                Kind::Boolean => (
+                    jni!(env, NewBooleanArray, length),
+                    size_of::<sys::jboolean>(),
+                ),
+                Kind::Byte => (jni!(env, NewByteArray, length), size_of::<sys::jbyte>()),
+                Kind::Char => (jni!(env, NewCharArray, length), size_of::<sys::jchar>()),
+                Kind::Short => (jni!(env, NewShortArray, length), size_of::<sys::jshort>()),
+                Kind::Int => (jni!(env, NewIntArray, length), size_of::<sys::jint>()),
+                Kind::Float => (jni!(env, NewFloatArray, length), size_of::<sys::jfloat>()),
+                Kind::Long => (jni!(env, NewLongArray, length), size_of::<sys::jlong>()),
+                Kind::Double => (jni!(env, NewDoubleArray, length), size_of::<sys::jdouble>()),
                 Kind::Reference => unreachable!("Java allocates reference arrays"),
             };
-            Ok(Self::new(env.local(raw)?, kind, length as usize))
+            Ok(Self {
+                object: env.local(raw)?,
+                kind,
+                width,
+                length: length as usize,
+            })
         }
     }
 
@@ -133,7 +120,8 @@ impl<'a> Array<'a> {
                 .checked_add(count)
                 .is_some_and(|end| end <= self.length)
         );
-        let width = self.kind.width().expect("a primitive array");
+        assert!(self.kind != Kind::Reference);
+        let width = self.width;
         Window {
             array: self.object,
             kind: self.kind,
@@ -181,19 +169,6 @@ impl<'a> Window<'a> {
     #[inline]
     pub fn len(self) -> usize {
         self.len
-    }
-
-    /// # Panics
-    /// If `bytes` leaves the window or cuts an element.
-    #[inline]
-    pub fn part(self, bytes: Range<usize>) -> Self {
-        assert!(bytes.start <= bytes.end && bytes.end <= self.len);
-        assert!((bytes.start | bytes.end) & (self.width - 1) == 0);
-        Self {
-            offset: self.offset + bytes.start,
-            len: bytes.len(),
-            ..self
-        }
     }
 
     /// Copies the window out, with no pin.

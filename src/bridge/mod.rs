@@ -1,4 +1,4 @@
-//! Everything that knows of JNI.
+//! Everything that knows of the JVM: JNI, and the downcalls that do without it.
 //!
 //! The library can be unloaded with its class loader, while the Java threads that called it live
 //! on. So it keeps no strong reference to a class of its own, and no thread-local with a destructor.
@@ -7,12 +7,16 @@
 mod env;
 #[macro_use]
 mod entry;
+#[macro_use]
+mod downcall;
 
 mod array;
 mod class;
 #[cfg(target_os = "linux")]
 mod cxx_runtime;
+mod downcalls;
 mod error;
+mod facts;
 mod load;
 mod natives;
 mod objects;
@@ -21,4 +25,5 @@ mod references;
 mod runtime;
 mod scratch;
 mod string;
+mod transcode;
 mod transfer;

@@ -11,9 +11,6 @@ use super::error::{Error, Result};
 use crate::checks::Kind;
 use crate::copy::Tuning;
 
-/// The slice size when copies go through a buffer, which bounds that buffer.
-const BUFFERED_SLICE: usize = 64 << 10;
-
 /// Holds a primitive array in place until dropped, on an error or a panic too.
 struct Pin<'e, 'a> {
     env: &'e Env<'a>,
@@ -87,7 +84,6 @@ impl Access {
             Self::Pinned => tuning,
             Self::Buffered => Tuning {
                 threads: 1,
-                slice: BUFFERED_SLICE,
                 stream_from: usize::MAX,
                 ..tuning
             },

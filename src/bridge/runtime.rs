@@ -58,10 +58,20 @@ pub unsafe fn stop() {
     }
 }
 
+impl Runtime {
+    /// # Safety
+    /// `'a` lies within a call from Java, during which [`stop`] can't run.
+    #[inline]
+    pub unsafe fn during_call<'a>() -> &'a Self {
+        // SAFETY: the caller's promise.
+        unsafe { RUNTIME.load(Acquire).as_ref() }.expect("the library was not started")
+    }
+}
+
 impl<'a> Env<'a> {
     #[inline]
     pub fn runtime(&self) -> &'a Runtime {
-        // SAFETY: `stop` can't run during the native call `'a`.
-        unsafe { RUNTIME.load(Acquire).as_ref() }.expect("the library was not started")
+        // SAFETY: `'a` is a native call.
+        unsafe { Runtime::during_call() }
     }
 }

@@ -1,58 +1,61 @@
-//! The scratch memory that Java and Rust share to transcode.
+//! The scratch memory through which Java transcodes what a downcall can't reach.
 //!
 //! Java claims a slot, copies a slice in, calls Rust and copies the result out. So nothing is
-//! pinned, and Rust never touches memory that another thread can change, free or unmap.
+//! pinned, and Rust never touches memory that another thread can free or unmap.
 
 use std::cell::UnsafeCell;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::env::{Env, Object};
 use super::error::Result;
-use crate::text::utf8::Scratch;
+use super::transcode;
 
-/// As `Utf8Scratch.SLOTS`.
-const SLOTS: usize = 256;
+pub const SLOTS: usize = 256;
 
-pub struct Slot {
-    scratch: UnsafeCell<Scratch>,
-    bytes_read: AtomicU64,
+/// With its output, a slice of this size stays in the nearest two caches.
+const INPUT: usize = 16 << 10;
+
+/// Holds the whole result of all but long texts, which then need not be measured first.
+const OUTPUT: usize = 256 << 10;
+
+#[repr(C, align(64))]
+struct Slot {
+    input: UnsafeCell<[u8; INPUT]>,
+    output: UnsafeCell<[u8; OUTPUT]>,
 }
 
-// SAFETY: only the thread that has claimed a slot reaches its scratch.
+// SAFETY: only the thread that has claimed a slot reaches it.
 unsafe impl Sync for Slot {}
 
 /// All zeros, so it takes no room in the file, and no memory until a page of it is written.
 static POOL: [Slot; SLOTS] = [const {
     Slot {
-        scratch: UnsafeCell::new(Scratch::new()),
-        bytes_read: AtomicU64::new(0),
+        input: UnsafeCell::new([0; INPUT]),
+        output: UnsafeCell::new([0; OUTPUT]),
     }
 }; SLOTS];
 
-impl Slot {
-    /// A direct `ByteBuffer` over the scratch: the output, and then the input.
-    pub fn buffer<'a>(env: &Env<'a>, index: i32) -> Result<Object<'a>> {
-        let (address, size) = (POOL[index as usize].scratch.get(), size_of::<Scratch>());
-        // SAFETY: the memory lasts until the library is unloaded, and only a class of the loader
-        // that keeps it loaded holds the buffer.
-        unsafe { env.local(jni!(env, NewDirectByteBuffer, address.cast(), size as i64)) }
-    }
+/// A direct `ByteBuffer` over a slot's input or output.
+pub fn buffer<'a>(env: &Env<'a>, slot: usize, output: bool) -> Result<Object<'a>> {
+    let (address, size) = match output {
+        true => (POOL[slot].output.get().cast(), OUTPUT),
+        false => (POOL[slot].input.get().cast(), INPUT),
+    };
+    // SAFETY: the memory lasts until the library is unloaded, and only a class of the loader that
+    // keeps it loaded holds the buffer.
+    unsafe { env.local(jni!(env, NewDirectByteBuffer, address, size as i64)) }
+}
 
-    /// Lends `work` the scratch, and counts `len` bytes as read.
-    ///
-    /// # Safety
-    /// This thread has claimed the slot.
-    #[inline]
-    pub unsafe fn with<T>(index: i32, len: i32, work: impl FnOnce(&mut Scratch, usize) -> T) -> T {
-        let slot = &POOL[index as usize];
-        // The one writer needs no atomic addition.
-        let total = slot.bytes_read.load(Relaxed) + len as u64;
-        slot.bytes_read.store(total, Relaxed);
-        // SAFETY: the claim keeps other threads away, and this one is here and not in Java.
-        work(unsafe { &mut *slot.scratch.get() }, len as usize)
-    }
-
-    pub fn total_bytes_read() -> u64 {
-        POOL.iter().map(|slot| slot.bytes_read.load(Relaxed)).sum()
+/// Does `job` on the first `len` bytes of a slot's input, into `room` bytes of its output from `at`.
+///
+/// # Safety
+/// This is a call from Java, by the thread that has claimed the slot.
+#[inline]
+pub unsafe fn step(job: i32, slot: usize, len: usize, at: usize, room: usize) -> i64 {
+    assert!(len <= INPUT && at <= OUTPUT && room <= OUTPUT - at);
+    let Slot { input, output } = &POOL[slot];
+    // SAFETY: both ranges lie in the slot, from which the claim keeps other threads.
+    unsafe {
+        let dst = output.get().cast::<u8>().add(at);
+        transcode::step(job, input.get().cast(), len, dst, room)
     }
 }

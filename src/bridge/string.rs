@@ -8,7 +8,6 @@ use jni::{jni_sig, jni_str};
 use super::array::{Array, Window};
 use super::env::{Env, Object};
 use super::error::{Error, Result};
-use crate::checks::Kind;
 use crate::text::Coder;
 
 /// The ids of `String.value` and `String.coder`, which JNI reads with no `--add-opens`.
@@ -83,20 +82,16 @@ impl<'a> JavaString<'a> {
     pub unsafe fn stored(self, env: &Env<'a>, length: i32) -> Result<Stored<'a>> {
         let coder = self.coder(env);
         // SAFETY: the id is that of the `byte[]` which holds `length` chars of this coder.
-        let bytes = unsafe {
+        unsafe {
             let value = jni!(
                 env,
                 GetObjectField,
                 self.0.raw(),
                 env.runtime().strings.value
             );
-            Array::new(
-                env.local(value)?,
-                Kind::Byte,
-                length as usize * coder.width(),
-            )
-        };
-        Ok(Stored::new(bytes, coder))
+            let bytes = length as usize * coder.width();
+            Ok(Stored::new(env.local(value)?, bytes, coder))
+        }
     }
 }
 
@@ -108,9 +103,12 @@ pub struct Stored<'a> {
 }
 
 impl<'a> Stored<'a> {
+    /// # Safety
+    /// `array` is a `byte[]` of this length.
     #[inline]
-    pub fn new(bytes: Array<'a>, coder: Coder) -> Self {
-        assert!(bytes.kind() == Kind::Byte);
+    pub unsafe fn new(array: Object<'a>, length: usize, coder: Coder) -> Self {
+        // SAFETY: the caller's promise.
+        let bytes = unsafe { Array::bytes(array, length) };
         Self { bytes, coder }
     }
 
@@ -118,10 +116,10 @@ impl<'a> Stored<'a> {
         self.coder
     }
 
-    /// The number of chars. An odd last byte of UTF16 belongs to none.
+    /// The number of chars.
     #[inline]
     pub fn length(self) -> i32 {
-        (self.bytes.length() / self.coder.width()) as i32
+        self.coder.chars_in(self.bytes.length()) as i32
     }
 
     /// The bytes of `count` chars from `start`.

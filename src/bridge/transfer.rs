@@ -1,13 +1,11 @@
-//! Moves primitive elements from one window to another, pinning one slice at a time.
+//! Moves one slice of primitive elements, however its memory was reached. Java cuts copies into
+//! slices and puts them in order.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::array::Window;
-use super::env::Env;
-use super::error::Result;
-use super::pin::Access;
-use crate::copy::Stores;
-use crate::text;
+use super::runtime::Runtime;
+use crate::copy::Mover;
+use crate::text::{self, Coder};
 
 /// Smaller copies are left out of the total: a shared counter would slow them.
 const COUNTED_FROM: usize = 64 << 10;
@@ -15,99 +13,92 @@ const COUNTED_FROM: usize = 64 << 10;
 /// Latin1 is widened in pieces that stay in the first-level cache.
 const INFLATE_CHARS: usize = 2048;
 
-/// What the bridge can't see in two windows.
+/// What the bridge can't see in two ranges.
 #[derive(Clone, Copy)]
 pub struct Context {
     pub same_array: bool,
-    /// The bytes of the whole copy, where Java has cut it up and this is one part. Else 0.
+    /// The bytes of the whole copy, where this is one slice of it. Else 0.
     pub whole: usize,
 }
 
-impl Context {
-    pub const ALONE: Self = Self {
-        same_array: false,
-        whole: 0,
-    };
+/// A slice that is ready to be copied.
+pub struct Slice<'a> {
+    mover: Mover<'a>,
+    /// The bytes to be written.
+    len: usize,
 }
 
-/// Does what [`copy`] would if the copy is small enough to need no plan, and else gives `None`.
-#[inline(always)]
-pub fn copy_small<'a>(
-    env: &mut Env<'a>,
-    from: Window<'a>,
-    to: Window<'a>,
-    whole: usize,
-) -> Option<Result<()>> {
-    let (runtime, len) = (env.runtime(), to.len());
-    let kernel = runtime.engine.plain(len.max(whole))?;
-    let small = len < COUNTED_FROM && len == from.len() && runtime.access == Access::Pinned;
-    if !small {
-        return None;
-    }
-    Some(Access::Pinned.with(env, from, to, |src, dst| {
-        // SAFETY: both windows are `len` bytes long and lent for this call.
-        unsafe { kernel.copy(src, dst, len, Stores::Cached) }
-    }))
-}
-
-/// Copies `from` to `to`, which is as long.
-pub fn copy<'a>(
-    env: &mut Env<'a>,
-    from: Window<'a>,
-    to: Window<'a>,
-    context: Context,
-) -> Result<()> {
-    let runtime = env.runtime();
-    let shift = context
-        .same_array
-        .then(|| to.offset() as isize - from.offset() as isize);
-    let plan = runtime.engine.plan(to.len().max(context.whole), shift);
-    for slice in plan.slices(to.len()) {
-        let (from, to) = (from.part(slice.clone()), to.part(slice));
-        let mut mover = runtime.engine.mover(plan);
-        runtime.access.with(env, from, to, |src, dst| {
-            // SAFETY: both windows are `to.len()` bytes long and lent for this call.
-            unsafe { mover.copy(src, dst, to.len()) }
-        })?;
-    }
-    count(env, to);
-    Ok(())
-}
-
-/// Widens a string's Latin1 bytes into `to`, which is twice as long.
-///
-/// # Safety
-/// `from` belongs to a `String`, so nothing writes it.
-pub unsafe fn inflate<'a>(env: &mut Env<'a>, from: Window<'a>, to: Window<'a>) -> Result<()> {
-    let runtime = env.runtime();
-    let mut plan = runtime.engine.plan(to.len(), None);
-    plan.shared = false;
-    let mut mover = runtime.engine.mover(plan);
-    // Java threads may use the destination, so only the kernel writes it.
-    let mut chars = [0; INFLATE_CHARS];
-    for slice in plan.slices(to.len()) {
-        let (from, to) = (from.part(slice.start / 2..slice.end / 2), to.part(slice));
-        runtime.access.with(env, from, to, |src, mut dst| {
-            // SAFETY: the source is immutable and lent for this call, and the pieces written add
-            // up to twice its length, which is that of `to`.
-            unsafe {
-                for piece in std::slice::from_raw_parts(src, from.len()).chunks(INFLATE_CHARS) {
-                    text::inflate(piece, &mut chars);
-                    mover.copy(chars.as_ptr().cast(), dst, 2 * piece.len());
-                    dst = dst.add(2 * piece.len());
-                }
+impl<'a> Slice<'a> {
+    /// `offsets` are those of the source and the destination in their arrays, in bytes. This may
+    /// start or wake threads, so call it before pinning.
+    #[inline(always)]
+    pub fn new(
+        runtime: &'a Runtime,
+        context: Context,
+        offsets: (usize, usize),
+        len: usize,
+    ) -> Self {
+        let size = len.max(context.whole);
+        let mover = match runtime.engine.plain(size) {
+            Some(mover) if size < COUNTED_FROM => mover,
+            _ => {
+                let distance = context.same_array.then(|| offsets.0.abs_diff(offsets.1));
+                planned(runtime, len, size, distance, true)
             }
-        })?;
+        };
+        Self { mover, len }
     }
-    count(env, to);
-    Ok(())
+
+    /// The same for `count` chars of a string, to be given to [`Self::copy_chars`].
+    pub fn of_chars(runtime: &'a Runtime, coder: Coder, count: usize, whole: usize) -> Self {
+        let len = 2 * count;
+        let mover = planned(runtime, len, len.max(whole), None, coder == Coder::Utf16);
+        Self { mover, len }
+    }
+
+    /// # Safety
+    /// The [copy contract](crate::copy#the-copy-contract), for the slice's length.
+    #[inline(always)]
+    pub unsafe fn copy(mut self, src: *const u8, dst: *mut u8) {
+        // SAFETY: the caller's promise.
+        unsafe { self.mover.copy(src, dst, self.len) }
+    }
+
+    /// Copies a string's chars to a `char[]`.
+    ///
+    /// # Safety
+    /// `src` is a string's storage of the slice's chars in `coder`, so nothing writes it. `dst` is
+    /// writable for them.
+    pub unsafe fn copy_chars(mut self, coder: Coder, src: *const u8, mut dst: *mut u8) {
+        // SAFETY: the caller's promise. The pieces written add up to the slice's length.
+        unsafe {
+            if coder == Coder::Utf16 {
+                return self.copy(src, dst);
+            }
+            // Java threads may use the destination, so only the kernel writes it.
+            let mut chars = [0; INFLATE_CHARS];
+            for piece in std::slice::from_raw_parts(src, self.len / 2).chunks(INFLATE_CHARS) {
+                text::inflate(piece, &mut chars);
+                self.mover.copy(chars.as_ptr().cast(), dst, 2 * piece.len());
+                dst = dst.add(2 * piece.len());
+            }
+        }
+    }
 }
 
-#[inline]
-fn count(env: &Env<'_>, written: Window<'_>) {
-    if written.len() >= COUNTED_FROM {
-        env.runtime()
-            .copied_bytes
-            .fetch_add(written.len() as u64, Relaxed);
+/// Plans and counts `len` bytes of a copy of `size`.
+#[inline(never)]
+fn planned(
+    runtime: &Runtime,
+    len: usize,
+    size: usize,
+    distance: Option<usize>,
+    may_share: bool,
+) -> Mover<'_> {
+    if size >= COUNTED_FROM {
+        runtime.copied_bytes.fetch_add(len as u64, Relaxed);
     }
+    let mut plan = runtime.engine.plan(size, distance);
+    plan.shared &= may_share;
+    runtime.engine.mover(plan)
 }

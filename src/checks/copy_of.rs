@@ -4,7 +4,7 @@
 //! `arraycopy`. A caller does the same: [`new_length`], allocation, [`fill`].
 
 use super::arraycopy::{self, Transfer};
-use super::{Fault, Jdk, Operand};
+use super::{Fault, Jdk, Kind, Operand};
 
 /// Which method was called, and with what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,18 @@ pub enum NewType {
     Given,
     /// The caller gave `null`, or a class that is no array.
     Missing,
+}
+
+impl NewType {
+    /// `sample` is like the new array, and no array if the caller's type is missing.
+    pub fn of(sample: Operand, given: bool) -> Self {
+        match (sample, given) {
+            (Operand::Array { .. }, true) => Self::Given,
+            (_, true) => Self::Missing,
+            (Operand::Array { kind, .. }, false) if kind != Kind::Reference => Self::Primitive,
+            (_, false) => Self::OfOriginal,
+        }
+    }
 }
 
 /// Makes the checks that come before the allocation, and gives the length to allocate.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// What an array holds. The order matches the codes in `Facts.java`.
+/// What an array holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the variants are Java's types")]
 pub enum Kind {
@@ -18,7 +18,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Every kind, in the order of the codes.
+    /// Every kind, in order.
     pub const ALL: [Self; 9] = [
         Self::Boolean,
         Self::Byte,
@@ -31,31 +31,21 @@ impl Kind {
         Self::Reference,
     ];
 
-    /// The kind with this code. A match, which compiles to one comparison, and no table.
+    /// The kind whose descriptor starts with this letter, as the JVM specification has them.
     #[inline]
-    pub const fn from_code(code: i32) -> Option<Self> {
-        Some(match code {
-            0 => Self::Boolean,
-            1 => Self::Byte,
-            2 => Self::Char,
-            3 => Self::Short,
-            4 => Self::Int,
-            5 => Self::Float,
-            6 => Self::Long,
-            7 => Self::Double,
-            8 => Self::Reference,
+    pub const fn from_letter(letter: u8) -> Option<Self> {
+        Some(match letter {
+            b'Z' => Self::Boolean,
+            b'B' => Self::Byte,
+            b'C' => Self::Char,
+            b'S' => Self::Short,
+            b'I' => Self::Int,
+            b'F' => Self::Float,
+            b'J' => Self::Long,
+            b'D' => Self::Double,
+            b'L' => Self::Reference,
             _ => return None,
         })
-    }
-
-    /// Bytes per element, or `None` for references, whose form is the collector's business.
-    #[inline]
-    pub const fn width(self) -> Option<usize> {
-        match self {
-            Self::Reference => None,
-            // Two kinds of each width, narrowest first.
-            _ => Some(1 << (self as usize / 2)),
-        }
     }
 }
 

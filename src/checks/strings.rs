@@ -8,6 +8,12 @@ fn old_wording(jdk: Jdk) -> bool {
     jdk <= Jdk(17)
 }
 
+/// The index, if it lies in a string of `length` chars.
+#[inline]
+pub fn index(length: i32, index: i32) -> Option<usize> {
+    (0..length).contains(&index).then_some(index as usize)
+}
+
 /// Checks the index of `charAt` in a string of `length` chars.
 #[inline]
 pub fn char_at(jdk: Jdk, coder: Coder, length: i32, index: i32) -> Result<usize, Fault> {
@@ -20,8 +26,8 @@ pub fn char_at(jdk: Jdk, coder: Coder, length: i32, index: i32) -> Result<usize,
 /// Checks the index of `codePointAt` in a string of `length` chars.
 #[inline]
 pub fn code_point_at(jdk: Jdk, length: i32, index: i32) -> Result<usize, Fault> {
-    if (0..length).contains(&index) {
-        Ok(index as usize)
+    if let Some(at) = self::index(length, index) {
+        Ok(at)
     } else if old_wording(jdk) {
         Err(Fault::StringIndex17 { index, length })
     } else {

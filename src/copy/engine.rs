@@ -1,6 +1,4 @@
-//! Decides how a copy is carried out: its slices, their order, the stores and the threads.
-
-use std::ops::Range;
+//! Decides how a copy is carried out: the kind of store, and the threads.
 
 use super::pool::{Pool, Team};
 use super::{Kernel, Stores, load, split};
@@ -14,8 +12,6 @@ pub struct Tuning {
     pub threads: usize,
     /// Whether to leave the workers asleep while every core is busy.
     pub idle_cores_only: bool,
-    /// The most that is copied under one pin. Rounded down to whole cache lines.
-    pub slice: usize,
     /// Copies of this size and up use streaming stores.
     pub stream_from: usize,
     /// Copies of this size and up are shared with the workers.
@@ -25,43 +21,30 @@ pub struct Tuning {
 /// How one copy is carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plan {
-    /// The most bytes in a slice: a multiple of 64, so slices end on element boundaries.
-    pub slice: usize,
-    /// Whether the last slice goes first, as a shift to the right needs.
-    pub descending: bool,
     /// The kind of store.
     pub stores: Stores,
     /// Whether to ask the workers for help.
     pub shared: bool,
 }
 
-impl Plan {
-    /// The slices of `0..len`, in the order in which they must be copied.
-    #[inline]
-    pub fn slices(self, len: usize) -> impl Iterator<Item = Range<usize>> {
-        split::in_order(len, self.slice, self.descending)
-    }
-}
-
 /// A tuning and its workers. Dropping it stops and joins them.
 pub struct Engine {
     tuning: Tuning,
-    /// Copies below this size are one slice, of cached stores, on one thread.
+    /// Copies below this size use cached stores, on one thread.
     plain_below: usize,
     pool: Pool,
 }
 
 impl Engine {
     /// Starts no thread until a copy needs one.
-    pub fn new(mut tuning: Tuning) -> Self {
-        tuning.slice = (tuning.slice & !63).max(64);
+    pub fn new(tuning: Tuning) -> Self {
         let has_idle_core = if tuning.idle_cores_only {
             load::has_idle_core
         } else {
             |_| true
         };
         let pool = Pool::new(tuning.threads.saturating_sub(1), has_idle_core);
-        let plain_below = tuning.slice.min(tuning.stream_from).min(tuning.share_from);
+        let plain_below = tuning.stream_from.min(tuning.share_from);
         Self {
             tuning,
             plain_below,
@@ -69,24 +52,32 @@ impl Engine {
         }
     }
 
-    /// The kernel, if a copy of `len` bytes needs no plan. Small copies would notice the cost.
+    /// The routine that moves the bytes.
     #[inline]
-    pub fn plain(&self, len: usize) -> Option<Kernel> {
-        (len < self.plain_below).then_some(self.tuning.kernel)
+    pub fn kernel(&self) -> Kernel {
+        self.tuning.kernel
     }
 
-    /// Plans a copy of `len` bytes. `shift` is the destination's offset less the source's, if the
-    /// two lie in one array.
+    /// The mover, if a copy of `len` bytes needs no plan. Small copies would notice the cost.
     #[inline]
-    pub fn plan(&self, len: usize, shift: Option<isize>) -> Plan {
+    pub fn plain(&self, len: usize) -> Option<Mover<'_>> {
+        (len < self.plain_below).then_some(Mover {
+            kernel: self.tuning.kernel,
+            stores: Stores::Cached,
+            team: None,
+        })
+    }
+
+    /// Plans a copy of `len` bytes, however it is sliced. `distance` is that between the starts of
+    /// the two ranges, if they lie in one array.
+    #[inline]
+    pub fn plan(&self, len: usize, distance: Option<usize>) -> Plan {
         let tuning = &self.tuning;
-        let distance = shift.map_or(usize::MAX, isize::unsigned_abs);
+        let distance = distance.unwrap_or(usize::MAX);
         // A short shift writes lines that it has just read, so they are in the cache anyway.
         let streams = len.min(distance) >= tuning.stream_from;
         let shared = len >= tuning.share_from && tuning.threads > 1 && split::can_cut(distance);
         Plan {
-            slice: tuning.slice,
-            descending: shift.is_some_and(|shift| shift > 0),
             stores: if streams {
                 Stores::Streaming
             } else {

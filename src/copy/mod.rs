@@ -1,7 +1,7 @@
 //! Element-atomic, overlap-safe copying of memory that Java threads may be using meanwhile.
 //!
-//! A [`Kernel`] moves one run of bytes. An [`Engine`] cuts a copy into slices, picks the kind of
-//! store, and shares big slices with a pool of workers.
+//! A [`Kernel`] moves one run of bytes. An [`Engine`] picks the kind of store, and shares big
+//! copies with a pool of workers.
 //!
 //! # The copy contract
 //!

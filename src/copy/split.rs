@@ -24,19 +24,13 @@ const MAX_CHUNKS: usize = 32;
 type Seams = [[u64; MAX_SEAM / 8]; MAX_CHUNKS];
 
 /// Whether threads can share a copy whose ranges start `distance` bytes apart.
-/// `LargeCopies.java` routes by the same limits.
 #[inline]
 pub(super) fn can_cut(distance: usize) -> bool {
     distance <= MAX_SEAM || distance >= MIN_STEP
 }
 
 /// Cuts `0..len` into pieces of at most `size`, from the front or from the back.
-#[inline]
-pub(super) fn in_order(
-    len: usize,
-    size: usize,
-    descending: bool,
-) -> impl Iterator<Item = Range<usize>> {
+fn in_order(len: usize, size: usize, descending: bool) -> impl Iterator<Item = Range<usize>> {
     let mut done = 0;
     std::iter::from_fn(move || {
         let size = size.min(len - done);

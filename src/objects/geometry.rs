@@ -73,7 +73,7 @@ mod tests {
             for reference in [4, 8] {
                 // The length ends at 12, 16 or 20; older JDKs round every base up to a word.
                 for (length_end, least) in [(12, 1), (16, 1), (20, 1), (20, 8u64)] {
-                    let width = |kind: Kind| kind.width().map_or(reference, |width| width as u64);
+                    let width = |kind: Kind| [1, 1, 2, 2, 4, 4, 8, 8, reference][kind as usize];
                     let base = |kind| u64::next_multiple_of(length_end, least.max(width(kind)));
                     let measured = Geometry::measure(|kind, length| {
                         let end = base(kind) + u64::from(length) * width(kind);

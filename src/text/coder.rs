@@ -10,6 +10,19 @@ pub enum Coder {
 }
 
 impl Coder {
+    /// Latin1 if so, and else UTF16.
+    pub const fn of(latin1: bool) -> Self {
+        if latin1 { Self::Latin1 } else { Self::Utf16 }
+    }
+
+    /// The chars in this many bytes. An odd last byte of UTF16 belongs to none.
+    pub const fn chars_in(self, bytes: usize) -> usize {
+        match self {
+            Self::Latin1 => bytes,
+            Self::Utf16 => bytes / 2,
+        }
+    }
+
     /// Bytes per char.
     pub const fn width(self) -> usize {
         match self {
@@ -27,8 +40,12 @@ impl Coder {
     }
 }
 
-/// The code point that starts with `first`. As in Java, a lone surrogate stands for itself.
-pub fn code_point(first: u16, next: Option<u16>) -> u32 {
+/// The code point that starts at index `at` of `length` chars, of which it reads none beyond. As in
+/// Java, a lone surrogate stands for itself.
+#[inline]
+pub fn code_point_at(char_at: impl Fn(usize) -> u16, at: usize, length: usize) -> u32 {
+    let first = char_at(at);
+    let next = ((0xD800..0xDC00).contains(&first) && at + 1 < length).then(|| char_at(at + 1));
     match char::decode_utf16([first].into_iter().chain(next)).next() {
         Some(Ok(whole)) => whole.into(),
         _ => first.into(),

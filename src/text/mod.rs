@@ -3,4 +3,4 @@
 mod coder;
 pub mod utf8;
 
-pub use coder::{Coder, code_point, inflate};
+pub use coder::{Coder, code_point_at, inflate};

@@ -6,8 +6,8 @@ use crate::bridge::array::Array;
 use crate::bridge::pin::Access;
 use crate::bridge::runtime;
 use crate::bridge::string::JavaString;
-use crate::checks::{Jdk, Kind};
-use crate::copy::{Kernel, Tuning};
+use crate::checks::{Fault, Jdk, Kind};
+use crate::copy::{Kernel, Stores, Tuning};
 
 natives! {
     fn kernels(env) -> Option<JavaString<'a>> {
@@ -20,7 +20,6 @@ natives! {
         jdk: i32,
         kernel: i32,
         threads: i32,
-        slice: i64,
         stream_from: i64,
         share_from: i64,
     ) -> () {
@@ -29,11 +28,31 @@ natives! {
             kernel: Kernel::supported()[kernel as usize],
             threads: size(threads.into()),
             idle_cores_only: true,
-            slice: size(slice),
             stream_from: size(stream_from),
             share_from: size(share_from),
         };
         runtime::start(env, Jdk(jdk as u32), tuning)
+    }
+
+    fn copiesRightly(env) -> bool {
+        let array = Array::allocate(env, Kind::Int, 200)?;
+        let mut ints: Vec<i32> = (0..200).collect();
+        let (runtime, all) = (env.runtime(), array.window(0, 200));
+        let (from, to) = (array.window(0, 199), array.window(1, 199));
+        // SAFETY: `ints` is as long as the array, and the windows are as long as each other.
+        unsafe {
+            all.write(env, ints.as_ptr().cast());
+            let kernel = runtime.engine.kernel();
+            runtime.access.with(env, from, to, |src, dst| kernel.copy(src, dst, to.len(), Stores::Cached))?;
+            all.read(env, ints.as_mut_ptr().cast());
+        }
+        Ok(ints.into_iter().eq([0].into_iter().chain(0..199)))
+    }
+
+    fn lastChar0(env, string: Option<JavaString<'a>>, length: i32) -> u16 {
+        // SAFETY: the length is true.
+        let stored = unsafe { string.ok_or(Fault::Null)?.stored(env, length) }?;
+        Ok(stored.char_at(env, length as usize - 1))
     }
 
     fn pinsArrays(env) -> bool {

@@ -1,6 +1,7 @@
 //! The native methods: one file for each Java class that declares some. `NativeClasses` lists
 //! those classes on the Java side, in any order.
 
+mod access;
 mod arrays;
 mod control;
 mod copies;
@@ -13,6 +14,7 @@ use super::entry::Natives;
 pub fn all() -> Vec<Natives> {
     vec![
         control::natives(),
+        access::natives(),
         arrays::natives(),
         objects::natives(),
         copies::natives(),

@@ -73,7 +73,7 @@ natives! {
         let mut codes = vec![0; shape.fields().len()];
         // SAFETY: `uses` is a `byte[]` with one element for each field, as is the buffer.
         unsafe {
-            let uses = Array::new(uses.ok_or(Fault::Null)?, Kind::Byte, codes.len());
+            let uses = Array::bytes(uses.ok_or(Fault::Null)?, codes.len());
             uses.window(0, codes.len()).read(env, codes.as_mut_ptr());
         }
         let uses: Vec<_> = codes.into_iter().map(|code| Use::ALL[usize::from(code)]).collect();

@@ -1,12 +1,15 @@
-//! `dev.oxcopy.internal.copy.StringNatives`. Its methods are private, and their only callers pass true facts.
+//! `StringNatives`. Its methods are private, and their only callers pass true facts.
+//!
+//! Java passes a string as its storage, which compiled code reads for free. A null string has none.
 
 use crate::bridge::array::Described;
-use crate::bridge::env::{Env, Object};
+use crate::bridge::env::Object;
 use crate::bridge::error::Result;
+use crate::bridge::facts::Facts;
 use crate::bridge::string::{JavaString, Stored};
-use crate::bridge::transfer::{self, Context};
+use crate::bridge::transfer::Slice;
 use crate::checks::arraycopy::Transfer;
-use crate::checks::{Fault, Operand, strings};
+use crate::checks::{Fault, strings};
 use crate::text::{self, Coder};
 
 natives! {
@@ -14,61 +17,66 @@ natives! {
         Ok(string.ok_or(Fault::Null)?.coder(env) == Coder::Latin1)
     }
 
-    fn charAt0(env, string: Option<JavaString<'a>>, length: i32, index: i32) -> u16 {
-        // SAFETY: the length is true.
-        let stored = unsafe { string.ok_or(Fault::Null)?.stored(env, length) }?;
-        char_at(env, stored, index)
-    }
-
-    fn storedCharAt0(env, value: Option<Object<'a>>, facts: i64, latin1: bool, index: i32) -> u16 {
+    fn charAt0(env, value: Option<Object<'a>>, facts: Facts, latin1: bool, index: i32) -> u16 {
         // SAFETY: the facts are true.
-        let value = unsafe { Described::new(value, facts) };
-        if value.operand() == Operand::Null {
-            return Err(Fault::Null.into());
-        }
-        let coder = if latin1 { Coder::Latin1 } else { Coder::Utf16 };
-        char_at(env, Stored::new(value.array(), coder), index)
+        let stored = unsafe { stored(value, facts, latin1) }?;
+        let at = strings::char_at(env.runtime().jdk, stored.coder(), stored.length(), index)?;
+        Ok(stored.char_at(env, at))
     }
 
-    fn codePointAt0(env, string: Option<JavaString<'a>>, length: i32, index: i32) -> i32 {
-        // SAFETY: the length is true.
-        let stored = unsafe { string.ok_or(Fault::Null)?.stored(env, length) }?;
-        let at = strings::code_point_at(env.runtime().jdk, length, index)?;
-        let first = stored.char_at(env, at);
-        let may_pair = (0xD800..0xDC00).contains(&first) && index + 1 < length;
-        Ok(text::code_point(first, may_pair.then(|| stored.char_at(env, at + 1))) as i32)
+    fn codePointAt0(env, value: Option<Object<'a>>, facts: Facts, latin1: bool, index: i32) -> i32 {
+        // SAFETY: the facts are true.
+        let stored = unsafe { stored(value, facts, latin1) }?;
+        let at = strings::code_point_at(env.runtime().jdk, stored.length(), index)?;
+        Ok(text::code_point_at(|at| stored.char_at(env, at), at, stored.length() as usize) as i32)
     }
 
     fn getChars0(
         env,
-        string: Option<JavaString<'a>>,
-        length: i32,
+        value: Option<Object<'a>>,
+        facts: Facts,
+        latin1: bool,
         begin: i32,
         end: i32,
         dest: Option<Object<'a>>,
-        dest_facts: i64,
+        dest_facts: Facts,
         dest_begin: i32,
         whole_bytes: i64,
     ) -> () {
-        // SAFETY: the length and the facts are true.
-        let (stored, dest) = unsafe {
-            (string.ok_or(Fault::Null)?.stored(env, length)?, Described::new(dest, dest_facts))
-        };
+        // SAFETY: the facts are true.
+        let (stored, dest) = unsafe { (stored(value, facts, latin1)?, Described::new(dest, dest_facts)) };
+        let (runtime, coder) = (env.runtime(), stored.coder());
         let Transfer { from, to, count, .. } =
-            strings::get_chars(env.runtime().jdk, length, begin, end, dest.operand(), dest_begin)?;
+            strings::get_chars(runtime.jdk, stored.length(), begin, end, dest.operand(), dest_begin)?;
         let (from, to) = (stored.window(from, count), dest.array().window(to, count));
-        match stored.coder() {
-            // SAFETY: `from` is the string's own.
-            Coder::Latin1 => unsafe { transfer::inflate(env, from, to) },
-            Coder::Utf16 => {
-                transfer::copy(env, from, to, Context { same_array: false, whole: whole_bytes as usize })
-            }
-        }
+        let slice = Slice::of_chars(runtime, coder, count, whole_bytes as usize);
+        // SAFETY: `from` is a string's own, and both windows hold the slice's chars.
+        runtime.access.with(env, from, to, |src, dst| unsafe { slice.copy_chars(coder, src, dst) })
+    }
+
+    fn checkGetChars0(
+        env,
+        value: Option<Object<'a>>,
+        facts: Facts,
+        latin1: bool,
+        begin: i32,
+        end: i32,
+        dest: Option<Object<'a>>,
+        dest_facts: Facts,
+        dest_begin: i32,
+    ) -> () {
+        // SAFETY: the facts are true.
+        let (stored, dest) = unsafe { (stored(value, facts, latin1)?, Described::new(dest, dest_facts)) };
+        strings::get_chars(env.runtime().jdk, stored.length(), begin, end, dest.operand(), dest_begin)?;
+        Ok(())
     }
 }
 
-#[inline]
-fn char_at<'a>(env: &Env<'a>, stored: Stored<'a>, index: i32) -> Result<u16> {
-    let at = strings::char_at(env.runtime().jdk, stored.coder(), stored.length(), index)?;
-    Ok(stored.char_at(env, at))
+/// # Safety
+/// `facts` are those of `value`, which is null or a `byte[]`.
+#[inline(always)]
+unsafe fn stored(value: Option<Object<'_>>, facts: Facts, latin1: bool) -> Result<Stored<'_>> {
+    let value = value.ok_or(Fault::Null)?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { Stored::new(value, facts.length(), Coder::of(latin1)) })
 }

@@ -5,9 +5,10 @@
 //!
 //! Each does as many whole blocks as it can, and leaves the rest of the input to its caller.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::simd::bytes;
+use super::memory::{Input, Output};
 
 const BLOCK: usize = 32;
 
@@ -20,22 +21,25 @@ impl Avx2 {
     #[inline]
     pub fn if_best() -> Option<Self> {
         let outclassed = !cfg!(test) && is_x86_feature_detected!("avx512vbmi2");
+        Self::if_supported().filter(|_| !outclassed)
+    }
+
+    #[inline]
+    pub fn if_supported() -> Option<Self> {
         let supported = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
-        (supported && !outclassed).then_some(Self(()))
+        supported.then_some(Self(()))
     }
 
     /// Gives the bytes read and made.
-    pub fn latin1_to_utf8(self, latin1: &[u8], utf8: &mut [u8]) -> (usize, usize) {
-        assert!(utf8.len() >= 2 * latin1.len());
-        // SAFETY: `self` proves the features, and the room is asserted.
-        unsafe { latin1_to_utf8(latin1, utf8.as_mut_ptr()) }
+    pub fn latin1_to_utf8(self, latin1: &[u8], mut utf8: Output<'_, u8>) -> (usize, usize) {
+        // SAFETY: `self` proves the features, and `reserve` checks the room.
+        unsafe { latin1_to_utf8(latin1, utf8.reserve(2 * latin1.len())) }
     }
 
     /// Gives the bytes read and made. Stops before a block that is not valid Latin1 throughout.
-    pub fn utf8_to_latin1(self, utf8: &[u8], latin1: &mut [u8]) -> (usize, usize) {
-        assert!(latin1.len() >= utf8.len());
-        // SAFETY: `self` proves the features, and the room is asserted.
-        unsafe { utf8_to_latin1(utf8, latin1.as_mut_ptr()) }
+    pub fn utf8_to_latin1(self, utf8: &[u8], mut latin1: Output<'_, u8>) -> (usize, usize) {
+        // SAFETY: `self` proves the features, and `reserve` checks the room.
+        unsafe { utf8_to_latin1(utf8, latin1.reserve(utf8.len())) }
     }
 
     /// The bytes that [`Self::utf8_to_latin1`] would read.
@@ -48,6 +52,13 @@ impl Avx2 {
     pub fn measure_utf16(self, chars: &[u16]) -> (usize, usize) {
         // SAFETY: `self` proves the features.
         unsafe { measure_utf16(chars) }
+    }
+
+    /// Gives the bytes read, the chars that they make if valid, and the highest of them.
+    pub fn survey(self, utf8: Input<'_, u8>) -> (usize, usize, u8) {
+        let (start, len) = utf8.raw();
+        // SAFETY: `self` proves the features, and an input is readable.
+        unsafe { survey(start, len / BLOCK) }
     }
 }
 
@@ -169,7 +180,10 @@ fn measure_utf16(chars: &[u16]) -> (usize, usize) {
     let (mut read, mut saved) = (0, 0);
     let zero = _mm256_setzero_si256();
     // A lane counts up to two a round, in one byte.
-    for run in bytes(chars).as_chunks().0.as_chunks().0.chunks(127) {
+    // SAFETY: the same memory, and any char is two valid bytes.
+    let bytes: &[u8] =
+        unsafe { std::slice::from_raw_parts(chars.as_ptr().cast(), 2 * chars.len()) };
+    for run in bytes.as_chunks().0.as_chunks().0.chunks(127) {
         let (mut counts, mut surrogates) = (zero, zero);
         for [first, second] in run {
             let nine = |block| _mm256_srai_epi16::<7>(load(block));
@@ -184,12 +198,49 @@ fn measure_utf16(chars: &[u16]) -> (usize, usize) {
         if _mm256_movemask_epi8(surrogates) != 0 {
             break;
         }
-        let [low, high] = halves(_mm256_sad_epu8(counts, zero));
-        let sums = _mm_add_epi64(low, high);
-        saved += (_mm_cvtsi128_si64(sums) + _mm_extract_epi64::<1>(sums)) as usize;
+        saved += sum(counts);
         read += run.len() * BLOCK;
     }
     (read, 3 * read - saved)
+}
+
+/// Loads with `asm!`, so that another thread may be writing the text.
+///
+/// # Safety
+/// `utf8` is readable for this many blocks.
+#[target_feature(enable = "avx2")]
+unsafe fn survey(utf8: *const u8, blocks: usize) -> (usize, usize, u8) {
+    let (mut chars, mut highest) = (0, _mm256_setzero_si256());
+    // A lane counts up to two a round, in one byte.
+    for first in (0..blocks).step_by(127) {
+        let mut counts = _mm256_setzero_si256();
+        for block in first..blocks.min(first + 127) {
+            let bytes: __m256i;
+            // SAFETY: the caller's promise covers this block.
+            unsafe {
+                asm!(
+                    "vmovdqu {}, [{}]", out(ymm_reg) bytes, in(reg) utf8.add(block * BLOCK),
+                    options(nostack, readonly, preserves_flags),
+                );
+            }
+            let starts = _mm256_cmpgt_epi8(bytes, splat(0xBF));
+            let pairs = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, splat(0xF0)), splat(0xF0));
+            counts = _mm256_sub_epi8(counts, _mm256_add_epi8(starts, pairs));
+            highest = _mm256_max_epu8(highest, bytes);
+        }
+        chars += sum(counts);
+    }
+    // SAFETY: a vector is as long as a block, and any bits are valid in both.
+    let lanes: [u8; BLOCK] = unsafe { std::mem::transmute(highest) };
+    (blocks * BLOCK, chars, lanes.into_iter().fold(0, u8::max))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn sum(bytes: __m256i) -> usize {
+    let [low, high] = halves(_mm256_sad_epu8(bytes, _mm256_setzero_si256()));
+    let sums = _mm_add_epi64(low, high);
+    (_mm_cvtsi128_si64(sums) + _mm_extract_epi64::<1>(sums)) as usize
 }
 
 #[inline]

@@ -6,49 +6,156 @@
 
 #![forbid(unsafe_code)]
 
+use super::count::has_wide_lead;
 use super::encode::is_surrogate;
-use super::simd;
+use super::memory::{Input, Output};
+use super::pieces::Conversion;
+use super::{Step, simd};
 
 const REPLACEMENT: u16 = 0xFFFD;
 
 /// An error costs `simdutf` about as much as the scalar decoder spends on this many bytes.
 const WORTHWHILE_RUN: usize = 256;
 
-/// How much of `utf8` can be decoded now: the next slice may complete its last character.
+/// How much of `utf8` is sure to be whole sequences, if more may follow it.
 ///
 /// No sequence, malformed or not, has a lead byte after its first, or more than four bytes.
-pub fn whole(utf8: &[u8], more: bool) -> usize {
+fn whole(utf8: &[u8]) -> usize {
     let last_three = utf8.len().saturating_sub(3)..utf8.len();
-    (last_three.rev().find(|&at| more && utf8[at] >= 0xC0)).unwrap_or(utf8.len())
+    (last_three.rev().find(|&at| utf8[at] >= 0xC0)).unwrap_or(utf8.len())
 }
 
-/// Gives the number of chars.
-///
-/// Valid runs go to `simdutf`, and a stretch from each error to the scalar decoder. The stretch
-/// grows while errors come close together, so dense damage costs few failed attempts.
-pub fn utf16(mut utf8: &[u8], chars: &mut [u16]) -> usize {
-    let (mut made, mut stretch) = (0, 0);
-    loop {
-        let valid = match simd::utf8_to_utf16(utf8, &mut chars[made..]) {
-            Ok(count) => return made + count,
-            Err(position) => position,
-        };
-        if valid >= WORTHWHILE_RUN {
-            // A failed call doesn't tell what it wrote.
-            made += simd::utf8_to_utf16(&utf8[..valid], &mut chars[made..]).expect("a valid run");
-            utf8 = &utf8[valid..];
-            stretch = 16;
+/// The step counts all that was examined, a piece with an error included.
+pub fn validate(input: Input<'_, u8>, more: bool) -> Step {
+    let (mut read, mut stopped) = (0, false);
+    input.scan(|utf8, last| {
+        let count = if last && !more {
+            utf8.len()
         } else {
-            stretch = (4 * stretch).max(2 * WORTHWHILE_RUN);
-        }
-        let (read, count) = scalar(utf8, stretch.min(utf8.len()), &mut chars[made..]);
-        utf8 = &utf8[read..];
-        made += count;
+            whole(utf8)
+        };
+        read += count;
+        stopped = !simd::is_valid(&utf8[..count]);
+        if stopped { 0 } else { count }
+    });
+    Step {
+        stopped,
+        ..Step::done(read, 0)
     }
 }
 
+/// Stops at the start of a piece that is malformed or has a wider char.
+pub struct ToLatin1;
+
+impl Conversion for ToLatin1 {
+    type From = u8;
+    type To = u8;
+    const WORST: usize = 1;
+    const NEVER_SHRINKS: bool = false;
+
+    fn whole(utf8: &[u8]) -> usize {
+        whole(utf8)
+    }
+
+    #[inline]
+    fn convert(utf8: &[u8], latin1: Output<'_, u8>, _: bool, _: bool) -> Step {
+        match simd::utf8_to_latin1(utf8, latin1) {
+            Some(made) => Step::done(utf8.len(), made),
+            None => Step::stop(0, 0),
+        }
+    }
+}
+
+pub struct ToUtf16;
+
+impl Conversion for ToUtf16 {
+    type From = u8;
+    type To = u16;
+    const WORST: usize = 1;
+    const NEVER_SHRINKS: bool = false;
+
+    fn whole(utf8: &[u8]) -> usize {
+        whole(utf8)
+    }
+
+    #[inline]
+    fn convert(utf8: &[u8], mut chars: Output<'_, u16>, strict: bool, known_wide: bool) -> Step {
+        let step = match simd::utf8_to_utf16(utf8, chars.after(0)) {
+            Ok(made) => Step::done(utf8.len(), made),
+            Err(valid) if strict => Step::stop(valid, valid_run(&utf8[..valid], chars)),
+            Err(valid) => {
+                return Step {
+                    wide: true,
+                    ..Step::done(utf8.len(), replacing(utf8, valid, chars))
+                };
+            }
+        };
+        Step {
+            wide: !known_wide && has_wide_lead(&utf8[..step.read]),
+            ..step
+        }
+    }
+}
+
+/// Decodes the text before an error again, as a failed call doesn't tell what it wrote.
+fn valid_run(utf8: &[u8], chars: Output<'_, u16>) -> usize {
+    simd::utf8_to_utf16(utf8, chars).expect("a valid run")
+}
+
+/// Decodes text whose first error comes after `valid` bytes, and gives the number of chars.
+///
+/// Valid runs go to `simdutf`, and a stretch from each error to the scalar decoder. The stretch
+/// grows while errors come close together, so dense damage costs few failed attempts.
+#[inline(never)]
+fn replacing(mut utf8: &[u8], mut valid: usize, mut chars: Output<'_, u16>) -> usize {
+    let (mut made, mut stretch) = (0, 0);
+    loop {
+        if valid >= WORTHWHILE_RUN {
+            made += valid_run(&utf8[..valid], chars.after(made));
+            utf8 = &utf8[valid..];
+            stretch = 16;
+        } else {
+            stretch = (4 * stretch).max(4 * WORTHWHILE_RUN);
+        }
+        let (read, count) = damaged(utf8, stretch.min(utf8.len()), chars.after(made));
+        utf8 = &utf8[read..];
+        made += count;
+        valid = match simd::utf8_to_utf16(utf8, chars.after(made)) {
+            Ok(count) => return made + count,
+            Err(position) => position,
+        };
+    }
+}
+
+/// As [`scalar`], but takes a block at a time where each byte is a char of its own: ASCII, or an
+/// error. Binary data and text in a one-byte charset are mostly like that.
+fn damaged(utf8: &[u8], stop: usize, mut chars: Output<'_, u16>) -> (usize, usize) {
+    const BLOCK: usize = 32;
+    let (mut read, mut made) = (0, 0);
+    while read < stop {
+        if let Some(block) = utf8[read..].first_chunk::<{ BLOCK + 1 }>()
+            && !(0..BLOCK).fold(false, |any, at| {
+                any | (0xC2..0xF5).contains(&block[at]) & (block[at + 1] & 0xC0 == 0x80)
+            })
+        {
+            let char = |at: usize| match block[at] {
+                byte @ ..0x80 => byte.into(),
+                _ => REPLACEMENT,
+            };
+            chars.put::<BLOCK>(made, std::array::from_fn(char));
+            (read, made) = (read + BLOCK, made + BLOCK);
+        } else {
+            let part = (stop - read).min(2 * BLOCK);
+            let (bytes, count) = scalar(&utf8[read..], part, &mut chars.after(made));
+            (read, made) = (read + bytes, made + count);
+        }
+    }
+    (read, made)
+}
+
 /// Decodes each sequence that starts before `stop`. Gives the bytes read and the chars made.
-fn scalar(utf8: &[u8], stop: usize, chars: &mut [u16]) -> (usize, usize) {
+#[inline]
+fn scalar(utf8: &[u8], stop: usize, chars: &mut Output<'_, u16>) -> (usize, usize) {
     let (mut read, mut made) = (0, 0);
     while read < stop {
         let lead = utf8[read];
@@ -79,7 +186,10 @@ fn scalar(utf8: &[u8], stop: usize, chars: &mut [u16]) -> (usize, usize) {
                 let high = if lead == 0xF4 { 0x8F } else { 0xBF };
                 match bits(1, low, high).map(|b| (b, tail(2), tail(3))) {
                     Some((b, Some(c), Some(d))) => {
-                        chars[made] = 0xD7C0 + (u16::from(lead & 7) << 8 | b << 2 | c >> 4);
+                        chars.put(
+                            made,
+                            [0xD7C0 + (u16::from(lead & 7) << 8 | b << 2 | c >> 4)],
+                        );
                         made += 1;
                         (4, 0xDC00 | (c & 0xF) << 6 | d)
                     }
@@ -90,7 +200,7 @@ fn scalar(utf8: &[u8], stop: usize, chars: &mut [u16]) -> (usize, usize) {
             }
             _ => (1, REPLACEMENT),
         };
-        chars[made] = char;
+        chars.put(made, [char]);
         made += 1;
         read += length;
     }

@@ -3,17 +3,18 @@
 //! They take no output capacity, store whole vectors, and may write before they find an error. So
 //! each gets room for the worst case, and [`SLACK`] more.
 
-use std::slice;
-
 use simdutf::ErrorCode;
 
+#[cfg(target_arch = "x86_64")]
+use super::avx2::Avx2;
 use super::count;
+use super::memory::{Input, Output};
 
 /// How far a kernel of `avx2` gets, or zero on a CPU that it is not for.
 macro_rules! head_start {
-    (|$avx2:ident| $call:expr) => {{
+    ($proof:ident, |$avx2:ident| $call:expr) => {{
         #[cfg(target_arch = "x86_64")]
-        let done = super::avx2::Avx2::if_best().map(|$avx2| $call);
+        let done = Avx2::$proof().map(|$avx2| $call);
         #[cfg(not(target_arch = "x86_64"))]
         let done = None;
         done.unwrap_or_default()
@@ -23,74 +24,88 @@ macro_rules! head_start {
 /// Elements past the worst case: more than the widest vector holds.
 pub const SLACK: usize = 128;
 
-pub fn bytes(chars: &[u16]) -> &[u8] {
-    // SAFETY: the same memory, and any two bytes are valid as either type.
-    unsafe { slice::from_raw_parts(chars.as_ptr().cast(), size_of_val(chars)) }
+/// Whether `simdutf` leaves its last few dozen bytes to a scalar loop, as it does without AVX-512.
+///
+/// On short text that loop takes most of the time. It is quick on NULs, and a NUL ends a cut
+/// sequence just as the end of the text does, so such text is padded with them.
+#[inline]
+pub fn has_scalar_tails() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return Avx2::if_best().is_some() || Avx2::if_supported().is_none();
+    #[cfg(not(target_arch = "x86_64"))]
+    true
 }
 
-pub fn bytes_mut(chars: &mut [u16]) -> &mut [u8] {
-    // SAFETY: as in `bytes`.
-    unsafe { slice::from_raw_parts_mut(chars.as_mut_ptr().cast(), size_of_val(chars)) }
-}
-
-pub fn latin1_to_utf8(latin1: &[u8], utf8: &mut [u8]) -> usize {
-    let (read, made): (usize, usize) = head_start!(|avx2| avx2.latin1_to_utf8(latin1, utf8));
-    let (latin1, utf8) = (&latin1[read..], &mut utf8[made..]);
-    assert!(utf8.len() >= 2 * latin1.len() + SLACK);
+#[inline]
+pub fn latin1_to_utf8(latin1: &[u8], mut utf8: Output<'_, u8>) -> usize {
+    let (read, made): (usize, usize) =
+        head_start!(if_best, |avx2| avx2.latin1_to_utf8(latin1, utf8.after(0)));
+    let latin1 = &latin1[read..];
+    let to = utf8.after(made).reserve(2 * latin1.len() + SLACK);
     // SAFETY: a Latin1 char takes at most two bytes.
-    let rest = unsafe {
-        simdutf::convert_latin1_to_utf8(latin1.as_ptr(), latin1.len(), utf8.as_mut_ptr())
-    };
-    made + rest
+    made + unsafe { simdutf::convert_latin1_to_utf8(latin1.as_ptr(), latin1.len(), to) }
 }
 
-/// Fails on a lone surrogate.
-pub fn utf16_to_utf8(chars: &[u16], utf8: &mut [u8]) -> Option<usize> {
-    assert!(utf8.len() >= 3 * chars.len() + SLACK);
+/// The number of bytes, or the position of the first lone surrogate.
+#[inline]
+pub fn utf16_to_utf8(chars: &[u16], mut utf8: Output<'_, u8>) -> Result<usize, usize> {
+    let to = utf8.reserve(3 * chars.len() + SLACK);
     // SAFETY: a char takes at most three bytes.
-    let made =
-        unsafe { simdutf::convert_utf16_to_utf8(chars.as_ptr(), chars.len(), utf8.as_mut_ptr()) };
-    (made > 0 || chars.is_empty()).then_some(made)
+    outcome(unsafe { simdutf::convert_utf16_to_utf8_with_errors(chars.as_ptr(), chars.len(), to) })
 }
 
 /// Fails on malformed input, and on a char beyond Latin1.
-pub fn utf8_to_latin1(utf8: &[u8], latin1: &mut [u8]) -> Option<usize> {
-    let (read, made): (usize, usize) = head_start!(|avx2| avx2.utf8_to_latin1(utf8, latin1));
-    let (utf8, latin1) = (&utf8[read..], &mut latin1[made..]);
+#[inline]
+pub fn utf8_to_latin1(utf8: &[u8], mut latin1: Output<'_, u8>) -> Option<usize> {
+    let (read, made): (usize, usize) =
+        head_start!(if_best, |avx2| avx2.utf8_to_latin1(utf8, latin1.after(0)));
+    let utf8 = &utf8[read..];
     // `simdutf` would go through it all before it gave up.
     if count::has_wide_lead(utf8) {
         return None;
     }
-    assert!(latin1.len() >= utf8.len() + SLACK);
+    let to = latin1.after(made).reserve(utf8.len() + SLACK);
     // SAFETY: a byte gives at most one char.
-    let rest =
-        unsafe { simdutf::convert_utf8_to_latin1(utf8.as_ptr(), utf8.len(), latin1.as_mut_ptr()) };
+    let rest = unsafe { simdutf::convert_utf8_to_latin1(utf8.as_ptr(), utf8.len(), to) };
     (rest > 0 || utf8.is_empty()).then_some(made + rest)
 }
 
-/// `simdutf8` has the same algorithm as `simdutf`, and ran it a quarter faster on AVX2.
+/// `simdutf8` has the same algorithm as `simdutf`, and is faster but for its lack of AVX-512.
 pub fn is_valid(utf8: &[u8]) -> bool {
-    let read: usize = head_start!(|avx2| avx2.skip_latin1(utf8));
+    if !has_scalar_tails() {
+        return simdutf::validate_utf8(utf8);
+    }
+    let read: usize = head_start!(if_best, |avx2| avx2.skip_latin1(utf8));
     simdutf8::basic::from_utf8(&utf8[read..]).is_ok()
 }
 
 /// The number of chars, or the position of the first malformed sequence.
-pub fn utf8_to_utf16(utf8: &[u8], chars: &mut [u16]) -> Result<usize, usize> {
-    assert!(chars.len() >= utf8.len() + SLACK);
+#[inline]
+pub fn utf8_to_utf16(utf8: &[u8], mut chars: Output<'_, u16>) -> Result<usize, usize> {
+    let to = chars.reserve(utf8.len() + SLACK);
     // SAFETY: a byte gives at most one char.
-    let result = unsafe {
-        simdutf::convert_utf8_to_utf16_with_errors(utf8.as_ptr(), utf8.len(), chars.as_mut_ptr())
-    };
-    match result.error {
-        ErrorCode::Success => Ok(result.count),
-        _ => Err(result.count),
-    }
+    outcome(unsafe { simdutf::convert_utf8_to_utf16_with_errors(utf8.as_ptr(), utf8.len(), to) })
 }
 
 /// A lone surrogate counts as the one byte of `?`.
 pub fn utf8_length(chars: &[u16]) -> usize {
-    let (read, made): (usize, usize) = head_start!(|avx2| avx2.measure_utf16(chars));
+    let (read, made): (usize, usize) = head_start!(if_supported, |avx2| avx2.measure_utf16(chars));
     made + count::utf8_of_utf16(&chars[read..])
+}
+
+/// Surveys as much UTF-8 as can be read where it lies. Gives the bytes read, their chars and the
+/// highest of them.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn survey_blocks(utf8: Input<'_, u8>) -> (usize, usize, u8) {
+    head_start!(if_supported, |avx2| avx2.survey(utf8))
+}
+
+#[inline]
+fn outcome(result: simdutf::Result) -> Result<usize, usize> {
+    match result.error {
+        ErrorCode::Success => Ok(result.count),
+        _ => Err(result.count),
+    }
 }
 
 /// Runs `work`, which must be inlined, as compiled for this CPU's widest vectors.

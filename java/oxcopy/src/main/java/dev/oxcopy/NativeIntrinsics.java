@@ -1,193 +1,426 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.copy.ArrayNatives;
-import dev.oxcopy.internal.copy.Facts;
-import dev.oxcopy.internal.copy.StringNatives;
+import dev.oxcopy.internal.copy.NativeCopies;
 import dev.oxcopy.internal.load.Library;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code System.arraycopy}, {@code Arrays.copyOf} and {@code String.charAt}, with every call
- * checked and carried out in Rust. Results, exceptions and their messages are the running JDK's.
+ * checked and carried out in Rust. Results, exceptions and their messages are the running JDK's. A
+ * null argument throws {@link NullPointerException}.
  *
- * <p>A call costs tens of nanoseconds, and pins primitive arrays a slice at a time. In production
- * use {@link Intrinsics}, which comes here only where that is faster and safe for other threads.
+ * <p>This class is for study and comparison: a small call is several times slower than the JDK's,
+ * and a copy of references hundreds of times. In production use {@link Intrinsics}.
+ *
+ * <p>From JDK 22 a call is a critical downcall, which pins nothing. On older JDKs, for {@code
+ * boolean[]}, and with {@code -Doxcopy.crossing=jni}, it is a JNI call that pins primitive arrays a
+ * slice at a time. <b>Such pins can give another thread an {@link OutOfMemoryError} though the heap
+ * has room</b>, and this class does nothing to prevent that.
  *
  * <p>Without the native library every method throws an {@link UnsatisfiedLinkError} that says why.
  */
+@SuppressWarnings("exports") // Users need no JSpecify, so the module does not pass it on.
 public final class NativeIntrinsics {
   private NativeIntrinsics() {}
 
-  /** As {@link System#arraycopy}. */
+  /**
+   * Copies a range of one array into another, or within one, as {@link System#arraycopy} does.
+   * Ranges that overlap are copied as if through a temporary array.
+   *
+   * @param src the source array
+   * @param srcPos the first index to read
+   * @param dest the destination array
+   * @param destPos the first index to write
+   * @param length the number of elements
+   * @throws NullPointerException if either array is null
+   * @throws ArrayStoreException if either is no array, if their kinds differ, or if an element
+   *     can't be stored; those before it are then copied
+   * @throws ArrayIndexOutOfBoundsException if a range is not within its array; nothing is then
+   *     copied
+   */
   public static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
     Library.require();
-    ArrayNatives.arraycopy(src, srcPos, dest, destPos, length, 0);
-  }
-
-  /** As {@link Arrays#copyOf(boolean[], int)}. */
-  public static boolean[] copyOf(boolean[] original, int newLength) {
-    Library.require();
-    return (boolean[]) ArrayNatives.copyOf(Facts.BOOLEAN, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(byte[], int)}. */
-  public static byte[] copyOf(byte[] original, int newLength) {
-    Library.require();
-    return (byte[]) ArrayNatives.copyOf(Facts.BYTE, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(char[], int)}. */
-  public static char[] copyOf(char[] original, int newLength) {
-    Library.require();
-    return (char[]) ArrayNatives.copyOf(Facts.CHAR, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(short[], int)}. */
-  public static short[] copyOf(short[] original, int newLength) {
-    Library.require();
-    return (short[]) ArrayNatives.copyOf(Facts.SHORT, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(int[], int)}. */
-  public static int[] copyOf(int[] original, int newLength) {
-    Library.require();
-    return (int[]) ArrayNatives.copyOf(Facts.INT, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(long[], int)}. */
-  public static long[] copyOf(long[] original, int newLength) {
-    Library.require();
-    return (long[]) ArrayNatives.copyOf(Facts.LONG, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(float[], int)}. */
-  public static float[] copyOf(float[] original, int newLength) {
-    Library.require();
-    return (float[]) ArrayNatives.copyOf(Facts.FLOAT, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(double[], int)}. */
-  public static double[] copyOf(double[] original, int newLength) {
-    Library.require();
-    return (double[]) ArrayNatives.copyOf(Facts.DOUBLE, original, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(Object[], int)}: the copy shares the original's elements. */
-  @SuppressWarnings("unchecked")
-  public static <T> T[] copyOf(T[] original, int newLength) {
-    Library.require();
-    return (T[]) ArrayNatives.copy(original, false, 0, newLength);
-  }
-
-  /** As {@link Arrays#copyOf(Object[], int, Class)}. */
-  @SuppressWarnings("unchecked")
-  public static <T, U> T[] copyOf(U[] original, int newLength, Class<? extends T[]> newType) {
-    Library.require();
-    return (T[]) ArrayNatives.copyAs(original, false, 0, newLength, newType);
-  }
-
-  /** As {@link Arrays#copyOfRange(boolean[], int, int)}. */
-  public static boolean[] copyOfRange(boolean[] original, int from, int to) {
-    Library.require();
-    return (boolean[]) ArrayNatives.copyOfRange(Facts.BOOLEAN, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(byte[], int, int)}. */
-  public static byte[] copyOfRange(byte[] original, int from, int to) {
-    Library.require();
-    return (byte[]) ArrayNatives.copyOfRange(Facts.BYTE, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(char[], int, int)}. */
-  public static char[] copyOfRange(char[] original, int from, int to) {
-    Library.require();
-    return (char[]) ArrayNatives.copyOfRange(Facts.CHAR, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(short[], int, int)}. */
-  public static short[] copyOfRange(short[] original, int from, int to) {
-    Library.require();
-    return (short[]) ArrayNatives.copyOfRange(Facts.SHORT, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(int[], int, int)}. */
-  public static int[] copyOfRange(int[] original, int from, int to) {
-    Library.require();
-    return (int[]) ArrayNatives.copyOfRange(Facts.INT, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(long[], int, int)}. */
-  public static long[] copyOfRange(long[] original, int from, int to) {
-    Library.require();
-    return (long[]) ArrayNatives.copyOfRange(Facts.LONG, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(float[], int, int)}. */
-  public static float[] copyOfRange(float[] original, int from, int to) {
-    Library.require();
-    return (float[]) ArrayNatives.copyOfRange(Facts.FLOAT, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(double[], int, int)}. */
-  public static double[] copyOfRange(double[] original, int from, int to) {
-    Library.require();
-    return (double[]) ArrayNatives.copyOfRange(Facts.DOUBLE, original, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(Object[], int, int)}. */
-  @SuppressWarnings("unchecked")
-  public static <T> T[] copyOfRange(T[] original, int from, int to) {
-    Library.require();
-    return (T[]) ArrayNatives.copy(original, true, from, to);
-  }
-
-  /** As {@link Arrays#copyOfRange(Object[], int, int, Class)}. */
-  @SuppressWarnings("unchecked")
-  public static <T, U> T[] copyOfRange(
-      U[] original, int from, int to, Class<? extends T[]> newType) {
-    Library.require();
-    return (T[]) ArrayNatives.copyAs(original, true, from, to, newType);
-  }
-
-  /** As {@link String#charAt}, in constant time and with no allocation. */
-  public static char charAt(String s, int index) {
-    Library.require();
-    return StringNatives.charAt(s, index);
-  }
-
-  /** As {@link String#codePointAt}. */
-  public static int codePointAt(String s, int index) {
-    Library.require();
-    return StringNatives.codePointAt(s, index);
-  }
-
-  /** As {@link String#getChars}. */
-  public static void getChars(String s, int begin, int end, char[] dst, int dstBegin) {
-    Library.require();
-    StringNatives.getChars(s, begin, end, dst, dstBegin, 0);
+    NativeCopies.arraycopy(src, srcPos, dest, destPos, length);
   }
 
   /**
-   * Returns whether {@code s} is stored as Latin1, one byte a char, rather than as UTF16. Under
-   * {@code -XX:-CompactStrings} no string is.
+   * Copies an array to a new length, as {@link Arrays#copyOf(boolean[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with {@code false} past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static boolean[] copyOf(boolean[] original, int newLength) {
+    Library.require();
+    return (boolean[]) NativeCopies.copyOf(boolean[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(byte[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with zeros past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static byte[] copyOf(byte[] original, int newLength) {
+    Library.require();
+    return (byte[]) NativeCopies.copyOf(byte[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(char[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with zeros past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static char[] copyOf(char[] original, int newLength) {
+    Library.require();
+    return (char[]) NativeCopies.copyOf(char[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(short[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with zeros past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static short[] copyOf(short[] original, int newLength) {
+    Library.require();
+    return (short[]) NativeCopies.copyOf(short[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(int[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with zeros past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static int[] copyOf(int[] original, int newLength) {
+    Library.require();
+    return (int[]) NativeCopies.copyOf(int[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(long[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with zeros past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static long[] copyOf(long[] original, int newLength) {
+    Library.require();
+    return (long[]) NativeCopies.copyOf(long[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(float[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with zeros past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static float[] copyOf(float[] original, int newLength) {
+    Library.require();
+    return (float[]) NativeCopies.copyOf(float[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(double[], int)} does.
+   *
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with zeros past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  public static double[] copyOf(double[] original, int newLength) {
+    Library.require();
+    return (double[]) NativeCopies.copyOf(double[].class, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length, as {@link Arrays#copyOf(Object[], int)} does. The copy has the
+   * original's class, and shares its elements.
+   *
+   * @param <T> the type of the elements
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @return a new array, padded with nulls past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   */
+  @SuppressWarnings("unchecked")
+  public static <T extends @Nullable Object> T[] copyOf(T[] original, int newLength) {
+    Library.require();
+    return (T[]) NativeCopies.copyOf(null, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies an array to a new length and class, as {@link Arrays#copyOf(Object[], int, Class)} does.
+   * The copy shares the original's elements.
+   *
+   * @param <T> the type of the copy's elements
+   * @param <U> the type of the original's elements
+   * @param original the array to copy
+   * @param newLength the length of the copy
+   * @param newType the class of the copy
+   * @return a new array, padded with nulls past the end of the original
+   * @throws NegativeArraySizeException if {@code newLength} is negative
+   * @throws ArrayStoreException if an element can't be stored in the copy
+   */
+  @SuppressWarnings("unchecked")
+  public static <T extends @Nullable Object, U extends @Nullable Object> T[] copyOf(
+      U[] original, int newLength, Class<? extends T[]> newType) {
+    Library.require();
+    return (T[]) NativeCopies.copyAs(newType, original, false, 0, newLength);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(boolean[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with {@code false} past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static boolean[] copyOfRange(boolean[] original, int from, int to) {
+    Library.require();
+    return (boolean[]) NativeCopies.copyOf(boolean[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(byte[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with zeros past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static byte[] copyOfRange(byte[] original, int from, int to) {
+    Library.require();
+    return (byte[]) NativeCopies.copyOf(byte[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(char[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with zeros past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static char[] copyOfRange(char[] original, int from, int to) {
+    Library.require();
+    return (char[]) NativeCopies.copyOf(char[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(short[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with zeros past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static short[] copyOfRange(short[] original, int from, int to) {
+    Library.require();
+    return (short[]) NativeCopies.copyOf(short[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(int[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with zeros past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static int[] copyOfRange(int[] original, int from, int to) {
+    Library.require();
+    return (int[]) NativeCopies.copyOf(int[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(long[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with zeros past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static long[] copyOfRange(long[] original, int from, int to) {
+    Library.require();
+    return (long[]) NativeCopies.copyOf(long[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(float[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with zeros past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static float[] copyOfRange(float[] original, int from, int to) {
+    Library.require();
+    return (float[]) NativeCopies.copyOf(float[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(double[], int, int)} does.
+   *
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with zeros past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  public static double[] copyOfRange(double[] original, int from, int to) {
+    Library.require();
+    return (double[]) NativeCopies.copyOf(double[].class, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array, as {@link Arrays#copyOfRange(Object[], int, int)} does. The copy
+   * has the original's class, and shares its elements.
+   *
+   * @param <T> the type of the elements
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @return a new array, padded with nulls past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   */
+  @SuppressWarnings("unchecked")
+  public static <T extends @Nullable Object> T[] copyOfRange(T[] original, int from, int to) {
+    Library.require();
+    return (T[]) NativeCopies.copyOf(null, original, true, from, to);
+  }
+
+  /**
+   * Copies a range of an array to another class, as {@link Arrays#copyOfRange(Object[], int, int,
+   * Class)} does. The copy shares the original's elements.
+   *
+   * @param <T> the type of the copy's elements
+   * @param <U> the type of the original's elements
+   * @param original the array to copy
+   * @param from the first index, from 0 to {@code original.length}
+   * @param to the index after the last; it may lie past the end
+   * @param newType the class of the copy
+   * @return a new array, padded with nulls past the end of the original
+   * @throws ArrayIndexOutOfBoundsException if {@code from} is outside the array
+   * @throws IllegalArgumentException if {@code from > to}
+   * @throws ArrayStoreException if an element can't be stored in the copy
+   */
+  @SuppressWarnings("unchecked")
+  public static <T extends @Nullable Object, U extends @Nullable Object> T[] copyOfRange(
+      U[] original, int from, int to, Class<? extends T[]> newType) {
+    Library.require();
+    return (T[]) NativeCopies.copyAs(newType, original, true, from, to);
+  }
+
+  /**
+   * Reads a char, as {@link String#charAt} does, in constant time.
+   *
+   * @param s the string
+   * @param index the index of a char
+   * @return the char at that index
+   * @throws StringIndexOutOfBoundsException if the index is not within the string
+   */
+  public static char charAt(String s, int index) {
+    Library.require();
+    return NativeCopies.charAt(s, index);
+  }
+
+  /**
+   * Reads a code point, as {@link String#codePointAt} does, in constant time.
+   *
+   * @param s the string
+   * @param index the index of a char
+   * @return the code point of a surrogate pair that starts there, and else the char
+   * @throws StringIndexOutOfBoundsException if the index is not within the string
+   */
+  public static int codePointAt(String s, int index) {
+    Library.require();
+    return NativeCopies.codePointAt(s, index);
+  }
+
+  /**
+   * Copies chars of a string into an array, as {@link String#getChars} does.
+   *
+   * @param s the string
+   * @param begin the first index to read
+   * @param end the index after the last
+   * @param dst the destination
+   * @param dstBegin the first index to write
+   * @throws StringIndexOutOfBoundsException if either range is not within its string or array
+   */
+  public static void getChars(String s, int begin, int end, char[] dst, int dstBegin) {
+    Library.require();
+    NativeCopies.getChars(s, begin, end, dst, dstBegin);
+  }
+
+  /**
+   * Tells how a string is stored. Under {@code -XX:-CompactStrings} no string is Latin1.
+   *
+   * @param s the string
+   * @return whether it is stored as Latin1, one byte a char, rather than as UTF16
    */
   public static boolean isLatin1(String s) {
     Library.require();
-    return StringNatives.isLatin1(s);
-  }
-
-  /** As {@link String#charAt} on a Latin1 string stored as {@code value}. */
-  public static char latin1CharAt(byte[] value, int index) {
-    Library.require();
-    return StringNatives.storedCharAt(value, true, index);
+    return NativeCopies.isLatin1(s);
   }
 
   /**
-   * As {@link String#charAt} on a UTF16 string stored as {@code value}: in the machine's byte
-   * order, with half as many chars as bytes.
+   * Reads a char as {@link String#charAt} does from the storage of a Latin1 string: one byte a
+   * char.
+   *
+   * @param value the bytes
+   * @param index the index of a char
+   * @return the char at that index
+   * @throws StringIndexOutOfBoundsException if the index is not that of a whole char
+   */
+  public static char latin1CharAt(byte[] value, int index) {
+    Library.require();
+    return NativeCopies.storedCharAt(value, true, index);
+  }
+
+  /**
+   * Reads a char as {@link String#charAt} does from the storage of a UTF16 string: two bytes a
+   * char, in the machine's byte order.
+   *
+   * @param value the bytes
+   * @param index the index of a char
+   * @return the char at that index
+   * @throws StringIndexOutOfBoundsException if the index is not that of a whole char
    */
   public static char utf16CharAt(byte[] value, int index) {
     Library.require();
-    return StringNatives.storedCharAt(value, false, index);
+    return NativeCopies.storedCharAt(value, false, index);
   }
 }

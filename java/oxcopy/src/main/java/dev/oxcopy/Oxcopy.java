@@ -9,7 +9,11 @@ import dev.oxcopy.internal.load.Library;
 public final class Oxcopy {
   private Oxcopy() {}
 
-  /** Returns whether the native library loaded and passed its self-test. */
+  /**
+   * Tells whether the native library can be used. Never throws.
+   *
+   * @return true if it loaded and passed its self-test
+   */
   public static boolean isNativeAvailable() {
     try {
       return Library.AVAILABLE;
@@ -18,7 +22,12 @@ public final class Oxcopy {
     }
   }
 
-  /** Returns what was chosen and why, or why loading failed. */
+  /**
+   * Tells what was chosen and why, or why loading failed. It also prepares the calls of {@link
+   * Intrinsics} and {@link Utf8} into Rust. Never throws.
+   *
+   * @return a snapshot, whose {@code toString} is fit for a log
+   */
   public static Status status() {
     try {
       return new Status();

@@ -1,11 +1,12 @@
 package dev.oxcopy;
 
+import dev.oxcopy.internal.config.Crossing;
 import dev.oxcopy.internal.config.Machine;
+import dev.oxcopy.internal.copy.CopyRouter;
 import dev.oxcopy.internal.copy.LargeCopies;
 import dev.oxcopy.internal.load.Build;
 import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
-import dev.oxcopy.internal.utf8.Utf8Natives;
 import dev.oxcopy.internal.utf8.Utf8Router;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ public final class Status {
 
   private final Library.Outcome outcome;
   private final List<Setting> settings;
+  private final boolean downcalls;
   private final long copiedBytes;
   private final long utf8Bytes;
 
@@ -31,11 +33,17 @@ public final class Status {
 
   Status() {
     outcome = Library.outcome();
-    settings = List.copyOf(Library.TUNING.describe());
+    settings =
+        Library.TUNING.describe().stream()
+            .map(it -> new Setting(it.property(), it.value(), it.reason()))
+            .toList();
+    CopyRouter.start();
+    String linkFailure = LargeCopies.linkFailure();
+    downcalls = Crossing.CURRENT.isDowncall() && linkFailure == null;
     Machine machine = Library.TUNING.machine;
     String utf8 = Utf8Router.describe();
     copiedBytes = Library.AVAILABLE ? ControlNatives.copiedBytes() : 0;
-    utf8Bytes = Library.AVAILABLE ? Utf8Natives.bytesRead() : 0;
+    utf8Bytes = Library.AVAILABLE ? Utf8Router.bytesRead() : 0;
     routing =
         List.of(
             "JDK "
@@ -44,8 +52,16 @@ public final class Status {
                 + machine.collector()
                 + ", processors "
                 + machine.processors(),
-            "big copies: " + LargeCopies.pinning().description,
-            "long UTF-8: " + utf8 + "; bytes read in Rust: " + utf8Bytes);
+            "crossing: "
+                + (!Library.AVAILABLE
+                    ? "none"
+                    : downcalls
+                        ? "critical downcalls"
+                        : linkFailure != null
+                            ? "JNI, as downcalls could not be linked: " + linkFailure
+                            : "JNI (" + Crossing.CURRENT.reason + ")"),
+            "big copies: " + LargeCopies.describe(),
+            "long UTF-8: " + utf8);
   }
 
   /** For a start that failed so early, or so badly, that nothing else is known. */
@@ -54,52 +70,99 @@ public final class Status {
         new Library.Outcome(
             null, null, lost.getCause() != null ? lost.getCause() : lost, List.of());
     settings = List.of();
+    downcalls = false;
     copiedBytes = 0;
     utf8Bytes = 0;
     routing = List.of();
   }
 
-  /** Returns the version of the jar, which a loaded native library shares. */
+  /**
+   * Returns the version of the jar, which a loaded native library shares.
+   *
+   * @return a version such as {@code 0.1.0}
+   */
   public String version() {
     return Build.VERSION;
   }
 
-  /** Returns whether the native library is in use. */
+  /**
+   * Returns whether the native library is in use.
+   *
+   * @return true if it loaded and passed its self-test
+   */
   public boolean isNativeAvailable() {
     return outcome.failure() == null;
   }
 
-  /** Returns where the native library came from, if it is in use. */
+  /**
+   * Returns where the native library came from, if it is in use.
+   *
+   * @return the jar, a file or {@code java.library.path}; empty without the library
+   */
   public Optional<String> origin() {
     return Optional.ofNullable(outcome.origin());
   }
 
-  /** Returns the name of the copy kernel, if the native library is in use. */
+  /**
+   * Returns the name of the copy kernel, if the native library is in use.
+   *
+   * @return a name such as {@code avx2}; empty without the library
+   */
   public Optional<String> kernel() {
     return Optional.ofNullable(outcome.kernel());
   }
 
-  /** Returns why the native library is not in use. */
+  /**
+   * Returns how calls on arrays and text get into Rust.
+   *
+   * @return {@code downcall}, which needs JDK 22 and pins nothing, or {@code jni}; empty without
+   *     the library
+   */
+  public Optional<String> crossing() {
+    return isNativeAvailable() ? Optional.of(downcalls ? "downcall" : "jni") : Optional.empty();
+  }
+
+  /**
+   * Returns why the native library is not in use.
+   *
+   * @return the cause and its remedy; empty if the library is in use
+   */
   public Optional<String> failure() {
     return isNativeAvailable() ? Optional.empty() : Optional.of(outcome.reason());
   }
 
-  /** Returns why each place that was searched earlier gave no library. */
+  /**
+   * Returns why each place that was searched earlier gave no library.
+   *
+   * @return one line for each, in order
+   */
   public List<String> notes() {
     return List.copyOf(outcome.notes());
   }
 
-  /** Returns the route, the number of threads and the thresholds, each with its reason. */
+  /**
+   * Returns the route, the number of threads and the thresholds, each with its reason.
+   *
+   * @return one entry for each tuning property
+   */
   public List<Setting> settings() {
     return settings;
   }
 
-  /** Returns how many bytes of primitives Rust has written, in calls of 64 KiB and more. */
+  /**
+   * Returns how many bytes of primitives Rust has written, in calls of 64 KiB and more.
+   *
+   * @return the total since the library was loaded
+   */
   public long copiedBytes() {
     return copiedBytes;
   }
 
-  /** Returns how many bytes Rust has read for {@link Utf8}. A text read twice counts twice. */
+  /**
+   * Returns how many bytes Rust has read for {@link Utf8}. A text read twice counts twice.
+   *
+   * @return the total since the library was loaded
+   */
   public long utf8Bytes() {
     return utf8Bytes;
   }

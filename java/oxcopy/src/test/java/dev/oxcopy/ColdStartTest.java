@@ -74,11 +74,11 @@ class ColdStartTest {
 
   @ParameterizedTest
   @CsvSource({"heap, copy", "heap, encode", "stack, copy", "stack, encode"})
-  void laterCallsAreRightAndTheStatusAnswers(String lacking, String first) {
+  void theLibraryIsLoadedLaterInstead(String lacking, String first) {
     assertThat(
             Fork.run(Cramped.class, List.of("-Xmx32m", "-XX:+UseSerialGC"), lacking, first)
                 .success())
         .startsWith("7 true")
-        .contains("oxcopy " + Build.VERSION);
+        .contains("oxcopy " + Build.VERSION + ": kernel", "long UTF-8: in Rust");
   }
 }

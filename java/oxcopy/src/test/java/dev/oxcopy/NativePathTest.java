@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import com.sun.management.ThreadMXBean;
 import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
+import dev.oxcopy.testing.Allocation;
 import dev.oxcopy.testing.Isolated;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.spi.ToolProvider;
@@ -57,6 +56,10 @@ class NativePathTest {
   void theJavaSideNeverCallsWhatItReplaces() {
     assertThat(
             bytecode("NativeIntrinsics")
+                + bytecode("internal/copy/NativeCopies")
+                + bytecode("internal/copy/NativeCopies$InRust")
+                + bytecode("internal/copy/CopyDowncalls")
+                + bytecode("internal/copy/Slices")
                 + bytecode("internal/copy/ArrayNatives")
                 + bytecode("internal/copy/StringNatives"))
         .contains("Method arraycopy0")
@@ -80,16 +83,18 @@ class NativePathTest {
 
   @Test
   void charAtAllocatesNothing() {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     String text = "é".repeat(1 << 20);
     int calls = 100_000;
-    long sum = NativeIntrinsics.charAt(text, 0);
-    long before = threads.getCurrentThreadAllocatedBytes();
-    for (int i = 1; i < calls; i++) {
-      sum += NativeIntrinsics.charAt(text, i);
-    }
-    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(calls);
-    assertThat(sum).isEqualTo((long) 'é' * calls);
+    long[] sum = new long[1];
+    Runnable round =
+        () -> {
+          sum[0] = 0;
+          for (int i = 0; i < calls; i++) {
+            sum[0] += NativeIntrinsics.charAt(text, i);
+          }
+        };
+    assertThat(Allocation.settled(calls, round)).isLessThan(calls);
+    assertThat(sum[0]).isEqualTo((long) 'é' * calls);
   }
 
   private static String bytecode(String name) {

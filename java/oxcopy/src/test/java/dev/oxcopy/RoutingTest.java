@@ -6,9 +6,11 @@ import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.testing.Isolated;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which side {@code Intrinsics} picks, seen by the bytes that Rust counts. */
 class RoutingTest {
@@ -16,6 +18,7 @@ class RoutingTest {
     Library.require();
   }
 
+  private static final boolean HAS_DOWNCALLS = Runtime.version().feature() >= 22;
   private static final int MIB = 1 << 20;
 
   @ParameterizedTest
@@ -30,7 +33,8 @@ class RoutingTest {
                 "2m",
                 "oxcopy.copy.copyOfFrom",
                 "2m"));
-    boolean expected = inRust && (route.equals("native") || ControlNatives.pinsArrays());
+    boolean expected =
+        inRust && (route.equals("native") || ControlNatives.pinsArrays() || HAS_DOWNCALLS);
     int bytes = mebibytes * MIB;
     Class<?> intrinsics = oxcopy.twin(Intrinsics.class);
     byte[] array = new byte[bytes];
@@ -56,6 +60,29 @@ class RoutingTest {
         .isEqualTo(inRust ? "dev.oxcopy.internal.copy.ArrayNatives" : "java.lang.System");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "jni"})
+  void withPinsOffOnlyADowncallReachesRust(String crossing) {
+    Isolated oxcopy =
+        new Isolated(
+            Map.of(
+                "oxcopy.crossing",
+                crossing,
+                "oxcopy.pins",
+                "never",
+                "oxcopy.copy.nativeFrom",
+                "1m"));
+    boolean downcall = HAS_DOWNCALLS && crossing.equals("auto");
+    assertThat(oxcopy.status("crossing")).isEqualTo(Optional.of(downcall ? "downcall" : "jni"));
+    assertThat(oxcopy.status().toString())
+        .contains(downcall ? "with no pin" : "as oxcopy.pins says");
+    Subject intrinsics = new Subject("", oxcopy.twin(Intrinsics.class));
+    intrinsics.arraycopy(new byte[MIB], 0, new byte[MIB], 0, MIB);
+    // No downcall takes these, and they are not pinned instead.
+    intrinsics.arraycopy(new boolean[MIB], 0, new boolean[MIB], 0, MIB);
+    assertThat(oxcopy.copiedBytes()).isEqualTo(downcall ? MIB : 0);
+  }
+
   @Test
   void theStatusShowsEachValueWithItsReason() {
     Isolated oxcopy =
@@ -78,6 +105,8 @@ class RoutingTest {
   @ParameterizedTest
   @CsvSource({
     "oxcopy.route, fast, 'auto, native, jdk'",
+    "oxcopy.crossing, ffm, 'auto, jni'",
+    "oxcopy.pins, off, 'auto, never'",
     "oxcopy.kernel, mmx, portable",
     "oxcopy.threads, 0, from 1 to 64",
     "oxcopy.threads, many, from 1 to 64",

@@ -44,6 +44,10 @@ public record Subject(String name, Class<?> type) {
     for (String route : List.of("auto", "native", "jdk")) {
       all.add(eager(Intrinsics.class, "oxcopy.route", route));
     }
+    if (Runtime.version().feature() >= 22) {
+      all.add(eager(NativeIntrinsics.class, "oxcopy.crossing", "jni"));
+      all.add(eager(Intrinsics.class, "oxcopy.crossing", "jni"));
+    }
     all.add(eager(Intrinsics.class, "oxcopy.library", "missing"));
     return all;
   }

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Compares results with the running JDK's. */
 class Utf8ExactnessTest {
+  /** The scratch's input. A downcall's slice is four of these, and Rust's own pieces a quarter. */
   static final int SLICE = 16 << 10;
 
   /** One for each kernel: ASCII, Latin1, two bytes, three bytes, pairs, and all of them mixed. */
@@ -22,7 +23,7 @@ class Utf8ExactnessTest {
       List.of("abc \0\177", "etaon é\200ÿ", "дом ", "한글中\uFFFD", "😀𖼆", "ab éĀ\u07FF\u0800한😀");
 
   /** The bytes on each side of every boundary in UTF-8's grammar. */
-  private static final byte[] EDGES = hex("007f808f909fa0bfc0c1c2c3c4dfe0e1ecedeeeff0f1f3f4f5f8ff");
+  static final byte[] EDGES = hex("007f808f909fa0bfc0c1c2c3c4dfe0e1ecedeeeff0f1f3f4f5f8ff");
 
   private static final List<byte[]> DAMAGE =
       List.of("80", "c3", "c0af", "e080", "e282", "eda0", "eda080", "f09f", "f09f98", "f4908080")

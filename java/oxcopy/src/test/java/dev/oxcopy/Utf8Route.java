@@ -17,6 +17,7 @@ import java.util.Map;
 enum Utf8Route {
   NATIVE(Map.of("oxcopy.route", "native")),
   AUTO(Map.of()),
+  JNI(Map.of("oxcopy.route", "native", "oxcopy.crossing", "jni")),
   JDK(Map.of("oxcopy.route", "jdk")),
   NO_LIBRARY(Map.of("oxcopy.library", "no-such-library"));
 

@@ -6,10 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.sun.management.ThreadMXBean;
+import dev.oxcopy.testing.Allocation;
 import dev.oxcopy.testing.Isolated;
 import java.io.InputStream;
-import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.nio.ByteBuffer;
@@ -78,22 +77,18 @@ class Utf8RoutingTest {
 
   @Test
   void encodingIntoADestinationAllocatesNothing() {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     for (String s : List.of(LONG, LONG.repeat(20), "é".repeat(1000), "a".repeat(1000))) {
       byte[] array = s.getBytes(UTF_8);
       ByteBuffer direct = ByteBuffer.allocateDirect(array.length);
-      long allocated = 0;
-      // The first rounds load classes and link method handles.
-      for (int round = 0; round < 3; round++) {
-        long before = threads.getCurrentThreadAllocatedBytes();
-        for (int i = 0; i < 500; i++) {
-          Utf8.encode(s, array, 0);
-          Utf8.encode(s, direct.clear());
-        }
-        allocated = threads.getCurrentThreadAllocatedBytes() - before;
-      }
+      Runnable round =
+          () -> {
+            for (int i = 0; i < 500; i++) {
+              Utf8.encode(s, array, 0);
+              Utf8.encode(s, direct.clear());
+            }
+          };
       // Less than the smallest object for each call.
-      assertThat(allocated).isLessThan(4000);
+      assertThat(Allocation.settled(4000, round)).isLessThan(4000);
     }
   }
 

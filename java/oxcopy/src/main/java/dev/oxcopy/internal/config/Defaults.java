@@ -39,12 +39,6 @@ public final class Defaults {
     };
   }
 
-  Choice slice() {
-    return machine.pinsRegions()
-        ? new Choice(4 * SLICE, "this collector's pins hold up no other thread")
-        : new Choice(SLICE, "a pin holds up this collector");
-  }
-
   private Choice nativeFrom() {
     if (threads > 1) {
       return shareFrom();

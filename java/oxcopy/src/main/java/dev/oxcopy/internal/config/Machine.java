@@ -40,23 +40,6 @@ public record Machine(
         findCpuFlags());
   }
 
-  /**
-   * Whether a pin makes the collector skip a collection. A thread that needs memory waits and tries
-   * again, but only twice: then it throws {@link OutOfMemoryError} though the heap has room.
-   */
-  public boolean pinsStarveAllocation() {
-    return switch (collector) {
-      case ZGC, SHENANDOAH -> false;
-      case G1 -> jdk < 22;
-      case SERIAL, PARALLEL, OTHER, UNKNOWN -> jdk < 25;
-    };
-  }
-
-  /** Whether a pin holds up nobody: the collector just leaves that one region where it is. */
-  boolean pinsRegions() {
-    return collector == Collector.SHENANDOAH || (collector == Collector.G1 && jdk >= 22);
-  }
-
   /** Whether the JDK's own copy uses streaming stores, as it does from 2.5 MiB. */
   boolean jdkStreams() {
     return jdk >= 22 && cpuFlags.contains("avx512bw");

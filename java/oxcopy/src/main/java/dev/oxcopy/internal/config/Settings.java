@@ -8,6 +8,7 @@ import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code oxcopy.*} system properties, read once. Reading them loads no native code. */
 public final class Settings {
@@ -16,6 +17,8 @@ public final class Settings {
   public static final String KERNEL = "oxcopy.kernel";
   static final String THREADS = "oxcopy.threads";
   static final String ROUTE = "oxcopy.route";
+  static final String CROSSING = "oxcopy.crossing";
+  static final String PINS = "oxcopy.pins";
   static final String SLICE = "oxcopy.copy.slice";
 
   public static final Settings CURRENT = new Settings(System::getProperty);
@@ -29,23 +32,27 @@ public final class Settings {
     JDK
   }
 
-  // Each of these three is null if unset.
-  private String library;
-  private String tmpdir;
-  private String kernel;
+  private @Nullable String library;
+  private @Nullable String tmpdir;
+  private @Nullable String kernel;
 
   private Route route = Route.AUTO;
+  private boolean forcesJni;
+  private boolean forbidsPins;
   private OptionalInt threads = OptionalInt.empty();
   private OptionalLong slice = OptionalLong.empty();
   private final Map<Threshold, Long> thresholds = new EnumMap<>(Threshold.class);
-  private String problem;
+  private @Nullable String problem;
 
-  Settings(UnaryOperator<String> properties) {
+  /** Reads the properties that this function gives. */
+  public Settings(UnaryOperator<@Nullable String> properties) {
     try {
       library = properties.apply(LIBRARY);
       tmpdir = properties.apply(TMPDIR);
       kernel = properties.apply(KERNEL);
       readRoute(properties.apply(ROUTE));
+      forcesJni = isNotAuto(CROSSING, properties.apply(CROSSING), "jni");
+      forbidsPins = isNotAuto(PINS, properties.apply(PINS), "never");
       readThreads(properties.apply(THREADS));
       readSlice(properties.apply(SLICE));
       for (Threshold threshold : Threshold.values()) {
@@ -58,24 +65,33 @@ public final class Settings {
   }
 
   /** What is wrong with a property, or null. The native library is then not loaded. */
-  public String problem() {
+  public @Nullable String problem() {
     return problem;
   }
 
-  public String library() {
+  public @Nullable String library() {
     return library;
   }
 
-  public String tmpdir() {
+  public @Nullable String tmpdir() {
     return tmpdir;
   }
 
-  public String kernel() {
+  public @Nullable String kernel() {
     return kernel;
   }
 
   public Route route() {
     return route;
+  }
+
+  boolean forcesJni() {
+    return forcesJni;
+  }
+
+  /** Whether the routed classes must stay in the JDK rather than pin an array. */
+  public boolean forbidsPins() {
+    return forbidsPins;
   }
 
   OptionalInt threads() {
@@ -118,7 +134,14 @@ public final class Settings {
     return number > Long.MAX_VALUE >> shift ? Threshold.NEVER : number << shift;
   }
 
-  private void readRoute(String text) {
+  private static boolean isNotAuto(String property, @Nullable String text, String other) {
+    if (text != null && !text.equals("auto") && !text.equals(other)) {
+      throw bad(property, text, "one of auto, " + other);
+    }
+    return other.equals(text);
+  }
+
+  private void readRoute(@Nullable String text) {
     if (text != null) {
       route =
           switch (text) {
@@ -130,7 +153,7 @@ public final class Settings {
     }
   }
 
-  private void readThreads(String text) {
+  private void readThreads(@Nullable String text) {
     if (text != null) {
       long count = parseSize(text);
       if (count < 1 || count > MAX_THREADS) {
@@ -140,7 +163,7 @@ public final class Settings {
     }
   }
 
-  private void readSlice(String text) {
+  private void readSlice(@Nullable String text) {
     if (text != null) {
       long size = parseSize(text);
       if (size < 1 << 10 || size > 1 << 30 || size % (1 << 10) != 0) {
@@ -150,7 +173,7 @@ public final class Settings {
     }
   }
 
-  private void readThreshold(Threshold threshold, String text) {
+  private void readThreshold(Threshold threshold, @Nullable String text) {
     if (text != null) {
       long size = text.equals("never") ? Threshold.NEVER : parseSize(text);
       if (size < 0) {

@@ -1,6 +1,5 @@
 package dev.oxcopy.internal.config;
 
-import dev.oxcopy.Status;
 import dev.oxcopy.internal.config.Defaults.Choice;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,9 @@ import java.util.Locale;
 
 /** The values in force: a property where one is set, else the default for this machine. */
 public final class Tuning {
+  /** One value in force, in the form that its property takes. */
+  public record Value(String property, String value, String reason) {}
+
   private static final String BY_PROPERTY = "set by the property";
 
   public final Machine machine;
@@ -22,24 +24,37 @@ public final class Tuning {
     this.machine = machine;
     threads = Math.min(settings.threads().orElse(Defaults.MAX_THREADS), machine.processors());
     defaults = new Defaults(machine, threads);
-    slice = settings.slice().orElse(defaults.slice().value());
+    slice = settings.slice().orElse(Defaults.SLICE);
   }
 
   public long get(Threshold threshold) {
     return choice(threshold).value();
   }
 
-  public List<Status.Setting> describe() {
-    List<Status.Setting> all = new ArrayList<>();
+  public List<Value> describe() {
+    List<Value> all = new ArrayList<>();
     String route = settings.route().name().toLowerCase(Locale.ROOT);
-    all.add(new Status.Setting(Settings.ROUTE, route, routeReason()));
-    all.add(new Status.Setting(Settings.THREADS, Integer.toString(threads), threadsReason()));
-    String why = settings.slice().isPresent() ? BY_PROPERTY : defaults.slice().reason();
-    all.add(new Status.Setting(Settings.SLICE, Settings.formatSize(slice), why));
+    all.add(new Value(Settings.ROUTE, route, routeReason()));
+    Crossing crossing = Crossing.of(settings, machine.jdk());
+    all.add(
+        settings.forcesJni()
+            ? new Value(Settings.CROSSING, "jni", BY_PROPERTY)
+            : new Value(
+                Settings.CROSSING,
+                "auto",
+                crossing.isDowncall() ? "this JDK has downcalls" : crossing.reason));
+    all.add(
+        settings.forbidsPins()
+            ? new Value(Settings.PINS, "never", BY_PROPERTY)
+            : new Value(Settings.PINS, "auto", "only where they can do other threads no harm"));
+    all.add(new Value(Settings.THREADS, Integer.toString(threads), threadsReason()));
+    String why =
+        settings.slice().isPresent() ? BY_PROPERTY : "other threads may have to wait for a slice";
+    all.add(new Value(Settings.SLICE, Settings.formatSize(slice), why));
     for (Threshold threshold : Threshold.values()) {
       Choice choice = choice(threshold);
       String value = Settings.formatSize(choice.value());
-      all.add(new Status.Setting(threshold.property, value, choice.reason()));
+      all.add(new Value(threshold.property, value, choice.reason()));
     }
     return all;
   }

@@ -1,51 +1,52 @@
 package dev.oxcopy.internal.copy;
 
-import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
 
-/** The array natives. Each is private, so that only true {@link Facts} reach it. */
-public final class ArrayNatives {
-  // Where a new reference array's type comes from.
-  private static final int TYPE_OF_ORIGINAL = 0;
-  private static final int TYPE_GIVEN = 1;
-  private static final int TYPE_MISSING = 2;
-
+/** The JNI calls on arrays. Each native is private, so that only true {@link Facts} reach it. */
+final class ArrayNatives {
   private ArrayNatives() {}
 
-  /** {@code wholeBytes} is the size of the copy that this is a slice of, or 0. */
-  public static void arraycopy(
+  /**
+   * Checks and copies, under one pair of pins if the arrays are primitive.
+   *
+   * @param wholeBytes the size of the copy that this is a slice of, or 0
+   */
+  static void arraycopy(
       Object src, int srcPos, Object dest, int destPos, int length, long wholeBytes) {
     arraycopy0(
         src, Facts.of(src), srcPos, dest, Facts.of(dest), destPos, length, src == dest, wholeBytes);
   }
 
-  public static Object copyOf(int kind, Object original, int newLength) {
-    return copyOfPrimitives0(original, Facts.of(original), kind, false, 0, newLength);
+  /** Throws what {@link #arraycopy} would before it copied anything. */
+  static void check(Object src, int srcPos, Object dest, int destPos, int length) {
+    check0(src, Facts.of(src), srcPos, dest, Facts.of(dest), destPos, length);
   }
 
-  public static Object copyOfRange(int kind, Object original, int from, int to) {
-    return copyOfPrimitives0(original, Facts.of(original), kind, true, from, to);
+  /**
+   * Makes the checks that {@code copyOf} or {@code copyOfRange} makes before it allocates.
+   *
+   * @param type that of the new array
+   * @param typeIsGiven whether the caller passed it, rather than the overload or the original
+   * @return the length to allocate
+   */
+  static int newLength(
+      Object original,
+      @Nullable Class<?> type,
+      boolean typeIsGiven,
+      boolean isRange,
+      int from,
+      int to) {
+    return newLength0(
+        original, Facts.of(original), Facts.ofType(type), typeIsGiven, isRange, from, to);
   }
 
-  /** {@code copyOf(original, to)} or {@code copyOfRange(original, from, to)}, for references. */
-  public static Object[] copy(Object[] original, boolean isRange, int from, int to) {
-    int length = newLength0(original, Facts.of(original), TYPE_OF_ORIGINAL, isRange, from, to);
-    return fill(original, from, original.getClass(), length);
+  /** Makes the checks that come after the allocation, and gives the number of elements to copy. */
+  static int fillCount(Object original, int from, Object copy) {
+    return fillCount0(original, Facts.of(original), from, Facts.of(copy));
   }
 
-  /** The same, into an array of {@code newType}. */
-  public static Object[] copyAs(
-      Object[] original, boolean isRange, int from, int to, Class<?> newType) {
-    int type = newType != null && newType.isArray() ? TYPE_GIVEN : TYPE_MISSING;
-    int length = newLength0(original, Facts.of(original), type, isRange, from, to);
-    return fill(original, from, newType, length);
-  }
-
-  /** Allocates here, as JNI would run the element class's static initializer. */
-  private static Object[] fill(Object[] original, int from, Class<?> type, int length) {
-    Object[] copy = (Object[]) Array.newInstance(type.getComponentType(), length);
-    fill0(original, Facts.of(original), from, copy, Facts.of(copy));
-    return copy;
-  }
+  /** Whether Rust can stream or share a big copy whose two ranges start this many bytes apart. */
+  static native boolean streamsOrShares(long distance);
 
   private static native void arraycopy0(
       Object src,
@@ -58,12 +59,17 @@ public final class ArrayNatives {
       boolean sameArray,
       long wholeBytes);
 
-  private static native Object copyOfPrimitives0(
-      Object original, long facts, int kind, boolean isRange, int from, int to);
+  private static native void check0(
+      Object src, long srcFacts, int srcPos, Object dest, long destFacts, int destPos, int length);
 
   private static native int newLength0(
-      Object original, long facts, int newType, boolean isRange, int from, int to);
+      Object original,
+      long facts,
+      long typeFacts,
+      boolean typeIsGiven,
+      boolean isRange,
+      int from,
+      int to);
 
-  private static native void fill0(
-      Object original, long facts, int from, Object copy, long copyFacts);
+  private static native int fillCount0(Object original, long facts, int from, long copyFacts);
 }

@@ -1,13 +1,14 @@
 package dev.oxcopy.internal.copy;
 
 import dev.oxcopy.internal.config.Defaults;
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Threshold;
 import dev.oxcopy.internal.load.Library;
 import java.lang.reflect.Array;
 
 /**
- * Picks the side for each call of {@link Intrinsics} that is not plainly small. A call with a bad
+ * Picks the side for each call of {@code Intrinsics} that is not plainly small. A call with a bad
  * argument goes to the JDK whole, which throws before anything is written.
  */
 public final class CopyRouter {
@@ -22,31 +23,34 @@ public final class CopyRouter {
   public static final int SMALL =
       ALL_IN_RUST ? Integer.MIN_VALUE : (int) Math.min(FLOOR / Long.BYTES, Integer.MAX_VALUE);
 
+  /** Whether the library has been loaded, or has failed to be. A stale false costs one probe. */
+  private static boolean started;
+
   private CopyRouter() {}
 
+  /** As {@link System#arraycopy}. */
   public static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
     if (ALL_IN_RUST) {
-      ArrayNatives.arraycopy(src, srcPos, dest, destPos, length, 0);
+      NativeCopies.arraycopy(src, srcPos, dest, destPos, length);
       return;
     }
     long source = Facts.of(src);
     long destination = Facts.of(dest);
-    int kind = Facts.kind(source);
-    if (kind == Facts.kind(destination)
-        && kind != Facts.NO_ARRAY
-        && isLarge(length, Facts.width(kind))
+    if (Facts.isSameKind(source, destination)
+        && isLarge(length, Facts.width(source))
         && fits(srcPos, length, Facts.length(source))
         && fits(destPos, length, Facts.length(destination))) {
-      LargeCopies.arraycopy(kind, src, srcPos, dest, destPos, length);
+      LargeCopies.arraycopy(source, src, srcPos, dest, destPos, length);
     } else {
       System.arraycopy(src, srcPos, dest, destPos, length);
     }
   }
 
+  /** As {@link String#getChars}. */
   public static void getChars(String s, int begin, int end, char[] dst, int dstBegin) {
     int length = end - begin;
     if (ALL_IN_RUST) {
-      StringNatives.getChars(s, begin, end, dst, dstBegin, 0);
+      NativeCopies.getChars(s, begin, end, dst, dstBegin);
     } else if (s != null
         && dst != null
         && isLarge(length, Character.BYTES)
@@ -63,19 +67,29 @@ public final class CopyRouter {
     return to - from < SMALL || !(ALL_IN_RUST || gainsFromRust(original, from, to));
   }
 
-  public static Object copyOf(int kind, Object original, int newLength) {
+  /**
+   * As {@code Arrays.copyOf}, for a primitive array of {@code type} that does not stay in the JDK.
+   */
+  public static Object copyOf(Class<?> type, Object original, int newLength) {
     return ALL_IN_RUST
-        ? ArrayNatives.copyOf(kind, original, newLength)
-        : copyOfRange(kind, original, 0, newLength);
+        ? NativeCopies.copyOf(type, original, false, 0, newLength)
+        : copyOfRange(type, original, 0, newLength);
   }
 
-  public static Object copyOfRange(int kind, Object original, int from, int to) {
+  /** The same for {@code Arrays.copyOfRange}. */
+  public static Object copyOfRange(Class<?> type, Object original, int from, int to) {
     if (ALL_IN_RUST) {
-      return ArrayNatives.copyOfRange(kind, original, from, to);
+      return NativeCopies.copyOf(type, original, true, from, to);
     }
-    Object copy = Array.newInstance(original.getClass().getComponentType(), to - from);
-    LargeCopies.fill(kind, original, from, copy, Math.min(to, Array.getLength(original)) - from);
+    Object copy = Array.newInstance(type.getComponentType(), to - from);
+    LargeCopies.fill(original, from, copy, Math.min(to, Array.getLength(original)) - from);
     return copy;
+  }
+
+  /** Loads the library if nothing has yet, however little stack or heap is left. */
+  public static void start() {
+    LargeCopies.start();
+    started = true;
   }
 
   private static boolean gainsFromRust(Object original, int from, int to) {
@@ -84,23 +98,23 @@ public final class CopyRouter {
     }
     long facts = Facts.of(original);
     int count = Math.min(to, Facts.length(facts)) - from;
-    int width = Facts.width(Facts.kind(facts));
-    return isLarge(count, width) && LargeCopies.fillsFaster((long) count * width);
+    int width = Facts.width(facts);
+    return isLarge(count, width) && LargeCopies.fillsFaster(original, (long) count * width);
   }
 
   private static boolean isLarge(int length, int width) {
     return length > 0 && (long) length * width >= FLOOR && hasStarted();
   }
 
-  /**
-   * The first big copy may come with the heap or the stack nearly full, and a class whose
-   * initializer fails is lost for good. The JDK can still make the copy, and all later ones.
-   */
+  /** Loads the library if there is room. The JDK can make this copy, and all later ones, if not. */
   private static boolean hasStarted() {
     try {
-      return LargeCopies.pinning() != null;
+      if (!started && Headroom.isEnough()) {
+        start();
+      }
+      return started;
     } catch (Error e) {
-      // The JDK wraps the cause in errors of many kinds.
+      // The JDK wraps a failed initializer's cause in errors of many kinds.
       return false;
     }
   }

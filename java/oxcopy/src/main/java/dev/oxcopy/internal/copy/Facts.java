@@ -1,61 +1,71 @@
 package dev.oxcopy.internal.copy;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * An argument's kind and length in one {@code long}. Compiled Java knows both for free, where Rust
- * would pay a VM transition for each. Rust trusts them: a false one corrupts the heap.
+ * An argument's kind, width and length in one {@code long}. Compiled Java knows them for free,
+ * where Rust would pay a VM transition for each. Rust trusts them: a false one corrupts the heap.
+ *
+ * <p>A kind is the letter that starts the JVM's descriptor for the elements.
  */
-public final class Facts {
-  // The order of `Kind` in Rust.
-  public static final int BOOLEAN = 0;
-  public static final int BYTE = 1;
-  public static final int CHAR = 2;
-  public static final int SHORT = 3;
-  public static final int INT = 4;
-  public static final int FLOAT = 5;
-  public static final int LONG = 6;
-  public static final int DOUBLE = 7;
-  static final int REFERENCE = 8;
-  static final int NO_ARRAY = 9;
+final class Facts {
+  /** Those of null, and of anything else that is no array. */
+  static final long NO_ARRAY = 0;
+
+  private static final char REFERENCE = 'L';
 
   private Facts() {}
 
-  static long of(Object o) {
+  static long of(@Nullable Object o) {
     if (o instanceof byte[] array) {
-      return pack(BYTE, array.length);
+      return pack('B', Byte.BYTES, array.length);
     } else if (o instanceof int[] array) {
-      return pack(INT, array.length);
+      return pack('I', Integer.BYTES, array.length);
     } else if (o instanceof char[] array) {
-      return pack(CHAR, array.length);
+      return pack('C', Character.BYTES, array.length);
     } else if (o instanceof long[] array) {
-      return pack(LONG, array.length);
+      return pack('J', Long.BYTES, array.length);
     } else if (o instanceof double[] array) {
-      return pack(DOUBLE, array.length);
+      return pack('D', Double.BYTES, array.length);
     } else if (o instanceof float[] array) {
-      return pack(FLOAT, array.length);
+      return pack('F', Float.BYTES, array.length);
     } else if (o instanceof short[] array) {
-      return pack(SHORT, array.length);
+      return pack('S', Short.BYTES, array.length);
     } else if (o instanceof boolean[] array) {
-      return pack(BOOLEAN, array.length);
+      return pack('Z', 1, array.length);
     } else if (o instanceof Object[] array) {
-      return pack(REFERENCE, array.length);
+      return pack(REFERENCE, Long.BYTES, array.length);
     }
-    return pack(NO_ARRAY, 0);
+    return NO_ARRAY;
   }
 
-  static int kind(long facts) {
-    return (int) (facts >>> 32);
+  /** The kind alone of an array that is yet to be made. */
+  static long ofType(@Nullable Class<?> type) {
+    Class<?> element = type == null ? null : type.getComponentType();
+    if (element == null) {
+      return NO_ARRAY;
+    }
+    return pack(element.isPrimitive() ? element.descriptorString().charAt(0) : REFERENCE, 0, 0);
+  }
+
+  static boolean isSameKind(long facts, long other) {
+    return facts != NO_ARRAY && facts >>> 32 == other >>> 32;
+  }
+
+  static boolean isPrimitive(long facts) {
+    return facts != NO_ARRAY && facts >>> 40 != REFERENCE;
+  }
+
+  /** Bytes per element. A reference takes at most this many. */
+  static int width(long facts) {
+    return (byte) (facts >>> 32);
   }
 
   static int length(long facts) {
     return (int) facts;
   }
 
-  /** Bytes per element. A reference takes at most this many. */
-  static int width(int kind) {
-    return kind == REFERENCE ? 8 : 1 << (kind / 2);
-  }
-
-  private static long pack(int kind, int length) {
-    return (long) kind << 32 | length;
+  private static long pack(char kind, int width, int length) {
+    return (long) kind << 40 | (long) width << 32 | length;
   }
 }

@@ -1,34 +1,67 @@
 package dev.oxcopy.internal.copy;
 
+import dev.oxcopy.internal.config.Crossing;
 import dev.oxcopy.internal.config.Defaults;
+import dev.oxcopy.internal.config.Headroom;
+import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Threshold;
+import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out big, valid copies a slice at a time, each in Rust or in the JDK. Even the JDK's
- * slices are a gain: other threads wait at a safepoint for one slice, not for the whole copy.
+ * Carries out big, valid copies in slices: in Rust where that is faster and safe, else in the JDK.
  */
 public final class LargeCopies {
-  private static final Pinning PINNING = Pinning.current();
-  private static final boolean MAY_PIN = PINNING == Pinning.FREE || PINNING == Pinning.GUARDED;
-  private static final PinGuard GUARD = PINNING == Pinning.GUARDED ? new PinGuard() : null;
+  private static final boolean USES_RUST =
+      Library.AVAILABLE && Settings.CURRENT.route() != Settings.Route.JDK;
+  private static final boolean DOWNCALLS =
+      USES_RUST && Crossing.CURRENT.isDowncall() && NativeCopies.DOWNCALLS;
+  private static final Pinning PINNING =
+      Pinning.of(
+          Settings.CURRENT, Library.TUNING.machine, USES_RUST && ControlNatives.pinsArrays());
 
-  private static final long SLICE = Library.TUNING.slice;
+  private static final Slices.Mover IN_JDK = new InJdk();
+
+  /** Null if no copy may go to Rust. */
+  private static final Slices.@Nullable Mover IN_RUST = rustMover();
+
+  private static final long JDK_SLICE = Math.min(Library.TUNING.slice, Defaults.SLICE);
+  private static final long RUST_SLICE = IN_RUST == null ? 0 : NativeCopies.SLICE;
   private static final long NATIVE_FROM = threshold(Threshold.NATIVE_FROM);
-  private static final long STREAM_FROM = Library.TUNING.get(Threshold.STREAM_FROM);
   private static final long COPY_OF_FROM = threshold(Threshold.COPY_OF_FROM);
 
   private LargeCopies() {}
 
-  public static Pinning pinning() {
-    return PINNING;
+  /** Where big copies go, for the status. */
+  public static String describe() {
+    if (!Library.AVAILABLE) {
+      return "in the JDK, as there is no native library";
+    }
+    return switch (Settings.CURRENT.route()) {
+      case JDK -> "in the JDK, as oxcopy.route says";
+      case NATIVE -> "in Rust with no regard for the collector, as oxcopy.route says";
+      case AUTO -> DOWNCALLS ? "in Rust, a slice at a time, with no pin" : PINNING.description;
+    };
   }
 
-  static void arraycopy(int kind, Object src, int srcPos, Object dest, int destPos, int length) {
-    int width = Facts.width(kind);
-    long distance = src == dest ? Math.abs((long) destPos - srcPos) * width : Long.MAX_VALUE;
+  /** Why the downcalls that {@link Crossing} chose could not be linked, or null. */
+  public static @Nullable String linkFailure() {
+    return USES_RUST && Crossing.CURRENT.isDowncall() ? NativeCopies.LINK_FAILURE : null;
+  }
+
+  /** Does nothing but run this class's initializer, which loads the library. */
+  static void start() {}
+
+  static void arraycopy(long facts, Object src, int srcPos, Object dest, int destPos, int length) {
+    int width = Facts.width(facts);
+    // A shift that Rust can neither stream nor share is up to a tenth slower there.
     boolean inRust =
-        kind != Facts.REFERENCE && (long) length * width >= NATIVE_FROM && gainsAt(distance);
+        Facts.isPrimitive(facts)
+            && (long) length * width >= NATIVE_FROM
+            && isReachable(src)
+            && (src != dest
+                || ArrayNatives.streamsOrShares(Math.abs((long) destPos - srcPos) * width));
     copy(src, srcPos, dest, destPos, length, width, inRust);
   }
 
@@ -39,71 +72,70 @@ public final class LargeCopies {
   }
 
   /** Whether {@link #fill} makes up for the zeroing that the JDK's {@code copyOf} can skip. */
-  static boolean fillsFaster(long bytes) {
-    return bytes >= COPY_OF_FROM;
+  static boolean fillsFaster(Object original, long bytes) {
+    return bytes >= COPY_OF_FROM && isReachable(original);
   }
 
-  static void fill(int kind, Object original, int from, Object copy, int length) {
-    copy(original, from, copy, 0, length, Facts.width(kind), true);
+  static void fill(Object original, int from, Object copy, int length) {
+    copy(original, from, copy, 0, length, Facts.width(Facts.of(copy)), true);
   }
 
-  /**
-   * Whether Rust can stream or share a copy whose ends are this many bytes apart. With neither it
-   * is up to a tenth slower. The two limits are those of {@code split::can_cut}.
-   */
-  private static boolean gainsAt(long distance) {
-    return distance >= STREAM_FROM
-        || (Library.TUNING.threads > 1 && (distance <= 512 || distance >= 512 << 10));
+  /** Where there are downcalls, nothing is pinned, not even what they can't take. */
+  private static boolean isReachable(Object primitiveArray) {
+    return !DOWNCALLS || CopyDowncalls.takes(primitiveArray);
   }
 
-  /** {@code src} is an array or a string. */
   private static void copy(
       Object src, int srcPos, Object dest, int destPos, int length, int width, boolean inRust) {
-    boolean descending = src == dest && destPos > srcPos;
-    long slice = inRust ? SLICE : Math.min(SLICE, Defaults.SLICE);
-    // The step varies, so the JIT doesn't take this for a counted loop and drop its safepoint.
-    for (int left = length; left > 0; ) {
-      int count = (int) Math.min(left, slice / width);
-      int at = descending ? left - count : length - left;
-      if (!inRust || !tryRust(src, srcPos + at, dest, destPos + at, count, (long) length * width)) {
-        useJdk(src, srcPos + at, dest, destPos + at, count);
-      }
-      left -= count;
-    }
-  }
-
-  private static boolean tryRust(
-      Object src, int srcPos, Object dest, int destPos, int count, long wholeBytes) {
-    if (GUARD != null && !GUARD.tryAcquire()) {
-      return false;
-    }
-    try {
-      if (src instanceof String s) {
-        StringNatives.getChars(s, srcPos, srcPos + count, (char[]) dest, destPos, wholeBytes);
-      } else {
-        ArrayNatives.arraycopy(src, srcPos, dest, destPos, count, wholeBytes);
-      }
-      return true;
-    } finally {
-      if (GUARD != null) {
-        try {
-          GUARD.afterPin();
-        } finally {
-          GUARD.taken = 0;
-        }
-      }
-    }
-  }
-
-  private static void useJdk(Object src, int srcPos, Object dest, int destPos, int count) {
-    if (src instanceof String s) {
-      s.getChars(srcPos, srcPos + count, (char[]) dest, destPos);
+    // Until it is compiled a downcall allocates a little, which the JDK's copy never does.
+    if (inRust && IN_RUST != null && (!DOWNCALLS || Headroom.hasHeap())) {
+      Slices.copy(src, srcPos, dest, destPos, length, width, RUST_SLICE, IN_RUST);
     } else {
-      System.arraycopy(src, srcPos, dest, destPos, count);
+      Slices.copy(src, srcPos, dest, destPos, length, width, JDK_SLICE, IN_JDK);
     }
+  }
+
+  private static Slices.@Nullable Mover rustMover() {
+    if (!DOWNCALLS && !PINNING.allowsPins()) {
+      return null;
+    }
+    return !DOWNCALLS && PINNING == Pinning.GUARDED ? new Guarded() : NativeCopies.MOVER;
   }
 
   private static long threshold(Threshold threshold) {
-    return MAY_PIN ? Library.TUNING.get(threshold) : Threshold.NEVER;
+    return IN_RUST != null ? Library.TUNING.get(threshold) : Threshold.NEVER;
+  }
+
+  private static final class InJdk implements Slices.Mover {
+    @Override
+    public void move(Object src, int srcPos, Object dest, int destPos, int count, long wholeBytes) {
+      if (src instanceof String s) {
+        s.getChars(srcPos, srcPos + count, (char[]) dest, destPos);
+      } else {
+        System.arraycopy(src, srcPos, dest, destPos, count);
+      }
+    }
+  }
+
+  /** Gives each slice to Rust if the guard allows a pin just then, and else to the JDK. */
+  private static final class Guarded implements Slices.Mover {
+    private final PinGuard guard = new PinGuard(Library.TUNING.machine.jdk());
+
+    @Override
+    public void move(Object src, int srcPos, Object dest, int destPos, int count, long wholeBytes) {
+      if (!guard.tryAcquire()) {
+        IN_JDK.move(src, srcPos, dest, destPos, count, wholeBytes);
+        return;
+      }
+      try {
+        NativeCopies.MOVER.move(src, srcPos, dest, destPos, count, wholeBytes);
+      } finally {
+        try {
+          guard.afterPin();
+        } finally {
+          guard.taken = 0;
+        }
+      }
+    }
   }
 }

@@ -3,13 +3,18 @@ package dev.oxcopy.internal.copy;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps pins from starving allocation, where {@link Machine#pinsStarveAllocation they can}.
+ * Keeps pins from causing errors under a collector that skips a collection while an array is
+ * pinned.
  *
  * <p>An allocation fails when pins have put off three collections in a row. A collection that was
  * put off runs as the last pin is released. So if only one thread pins at a time, that thread sees
  * each such collection, and can keep all pins away until the allocation has long been served.
+ *
+ * <p>Before JDK 21 a skipped {@code System.gc()} is not repeated, so there no pin is allowed while
+ * the JDK {@link OffHeapUse may need one}.
  */
 final class PinGuard {
   /** Time outside collections: a long pause must not use up the rest. */
@@ -18,6 +23,7 @@ final class PinGuard {
   private static final AtomicIntegerFieldUpdater<PinGuard> TAKEN =
       AtomicIntegerFieldUpdater.newUpdater(PinGuard.class, "taken");
 
+  private final @Nullable OffHeapUse offHeap;
   private final GarbageCollectorMXBean[] collectors =
       ManagementFactory.getGarbageCollectorMXBeans().toArray(new GarbageCollectorMXBean[0]);
 
@@ -31,6 +37,10 @@ final class PinGuard {
   private boolean resting;
   private long restStart;
 
+  PinGuard(int jdk) {
+    offHeap = jdk < 21 ? new OffHeapUse() : null;
+  }
+
   /**
    * Never waits. If it returns true, make one pin, call {@link #afterPin} and clear {@link #taken}.
    */
@@ -42,7 +52,7 @@ final class PinGuard {
     try {
       resting = resting && runningMillis() - restStart < REST_MILLIS;
       collectionsBefore = collections();
-      granted = !resting;
+      granted = !resting && (offHeap == null || !offHeap.isHigh());
       return granted;
     } finally {
       if (!granted) {

@@ -2,36 +2,48 @@ package dev.oxcopy.internal.copy;
 
 import dev.oxcopy.internal.config.Machine;
 import dev.oxcopy.internal.config.Settings;
-import dev.oxcopy.internal.load.ControlNatives;
-import dev.oxcopy.internal.load.Library;
 
-/** Whether the routed classes may pin arrays in this JVM. */
-public enum Pinning {
-  FREE("in Rust, a slice at a time"),
-  GUARDED("in Rust, one caller at a time; in the JDK for a while after a pin meets a collection"),
-  NO_LIBRARY("in the JDK, as there is no native library"),
+/**
+ * Whether a big copy that must cross by JNI may pin its arrays in this JVM. It may only where a pin
+ * is known to do other threads no harm. docs/api.md has the reasons in full.
+ */
+enum Pinning {
+  /** The collector waits for a pin, and then does all that it was asked to. */
+  FREE("in Rust, pinned a slice at a time"),
+  /** The collector skips a collection that meets a pin, which {@link PinGuard} makes up for. */
+  GUARDED(
+      "in Rust, pinned a slice at a time by one caller; in the JDK whenever a skipped collection"
+          + " could do harm"),
+  SPLITS_HEAP("in the JDK, as a pin would keep this collector from joining up the free heap"),
+  STALLS_CODE_CACHE("in the JDK, as a pin could keep this collector from freeing compiled code"),
+  UNKNOWN_COLLECTOR("in the JDK, as the collector is unknown, or java.management is missing"),
   CHECKED_JNI("in the JDK, as -Xcheck:jni turns pins into copies"),
-  UNWATCHED("in the JDK, as safe pins on this JDK need the java.management module"),
-  FORCED_JDK("in the JDK, as oxcopy.route says"),
-  FORCED_NATIVE("in Rust with no regard for the collector, as oxcopy.route says");
+  TURNED_OFF("in the JDK, as oxcopy.pins says");
 
-  public final String description;
+  /** Where such a copy goes, for the status. */
+  final String description;
 
   Pinning(String description) {
     this.description = description;
   }
 
-  static Pinning current() {
-    Machine machine = Library.TUNING.machine;
-    if (!Library.AVAILABLE) {
-      return NO_LIBRARY;
-    } else if (Settings.CURRENT.route() != Settings.Route.AUTO) {
-      return Settings.CURRENT.route() == Settings.Route.JDK ? FORCED_JDK : FORCED_NATIVE;
-    } else if (!ControlNatives.pinsArrays()) {
+  static Pinning of(Settings settings, Machine machine, boolean pinsAreReal) {
+    if (settings.forbidsPins()) {
+      return TURNED_OFF;
+    } else if (!pinsAreReal) {
       return CHECKED_JNI;
-    } else if (!machine.pinsStarveAllocation()) {
-      return FREE;
     }
-    return machine.collector() == Machine.Collector.UNKNOWN ? UNWATCHED : GUARDED;
+    int jdk = machine.jdk();
+    return switch (machine.collector()) {
+      case ZGC -> FREE;
+      case SHENANDOAH -> SPLITS_HEAP;
+      case G1 -> jdk < 22 ? GUARDED : SPLITS_HEAP;
+      case SERIAL, PARALLEL -> jdk < 20 ? GUARDED : jdk < 25 ? STALLS_CODE_CACHE : FREE;
+      case OTHER, UNKNOWN -> UNKNOWN_COLLECTOR;
+    };
+  }
+
+  boolean allowsPins() {
+    return this == FREE || this == GUARDED;
   }
 }

@@ -1,50 +1,74 @@
 package dev.oxcopy.internal.copy;
 
-/** The string natives. Each is private, so that only true lengths and {@link Facts} reach it. */
-public final class StringNatives {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JNI calls on strings. A {@code value} holds chars as a string does, and is null for a null
+ * string. Each native is private, so that only true {@link Facts} reach it.
+ */
+final class StringNatives {
   private StringNatives() {}
 
-  public static boolean isLatin1(String s) {
+  static boolean isLatin1(String s) {
     return isLatin10(s);
   }
 
-  public static char charAt(String s, int index) {
-    return charAt0(s, length(s), index);
+  static char charAt(byte @Nullable [] value, boolean latin1, int index) {
+    return charAt0(value, Facts.of(value), latin1, index);
   }
 
-  public static char storedCharAt(byte[] value, boolean latin1, int index) {
-    return storedCharAt0(value, Facts.of(value), latin1, index);
+  static int codePointAt(byte @Nullable [] value, boolean latin1, int index) {
+    return codePointAt0(value, Facts.of(value), latin1, index);
   }
 
-  public static int codePointAt(String s, int index) {
-    return codePointAt0(s, length(s), index);
+  /**
+   * Checks and copies, under one pair of pins.
+   *
+   * @param value must be a string's own
+   * @param wholeBytes the size of the copy that this is a slice of, or 0
+   */
+  static void getChars(
+      byte @Nullable [] value,
+      boolean latin1,
+      int begin,
+      int end,
+      char[] dst,
+      int dstBegin,
+      long wholeBytes) {
+    getChars0(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), dstBegin, wholeBytes);
   }
 
-  /** {@code wholeBytes} is the size of the copy that this is a slice of, or 0. */
-  public static void getChars(
-      String s, int begin, int end, char[] dst, int dstBegin, long wholeBytes) {
-    getChars0(s, length(s), begin, end, dst, Facts.of(dst), dstBegin, wholeBytes);
-  }
-
-  private static int length(String s) {
-    return s == null ? 0 : s.length();
+  /** Throws what {@link #getChars} would. */
+  static void checkGetChars(
+      byte @Nullable [] value, boolean latin1, int begin, int end, char[] dst, int dstBegin) {
+    checkGetChars0(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), dstBegin);
   }
 
   private static native boolean isLatin10(String s);
 
-  private static native char charAt0(String s, int length, int index);
+  private static native char charAt0(@Nullable Object value, long facts, boolean latin1, int index);
 
-  private static native char storedCharAt0(Object value, long facts, boolean latin1, int index);
-
-  private static native int codePointAt0(String s, int length, int index);
+  private static native int codePointAt0(
+      @Nullable Object value, long facts, boolean latin1, int index);
 
   private static native void getChars0(
-      String s,
-      int length,
+      @Nullable Object value,
+      long facts,
+      boolean latin1,
       int begin,
       int end,
       Object dst,
       long dstFacts,
       int dstBegin,
       long wholeBytes);
+
+  private static native void checkGetChars0(
+      @Nullable Object value,
+      long facts,
+      boolean latin1,
+      int begin,
+      int end,
+      Object dst,
+      long dstFacts,
+      int dstBegin);
 }

@@ -8,8 +8,17 @@ public final class ControlNatives {
   public static native String kernels();
 
   /** Must come before any native below or in another class. {@code kernel} indexes the above. */
-  static native void start(
-      int jdk, int kernel, int threads, long slice, long streamFrom, long shareFrom);
+  static native void start(int jdk, int kernel, int threads, long streamFrom, long shareFrom);
+
+  /** Whether a trial copy within a pinned array comes out right. */
+  static native boolean copiesRightly();
+
+  /** The last char of a string that is not empty, read from its private fields. */
+  static char lastChar(String s) {
+    return lastChar0(s, s.length());
+  }
+
+  private static native char lastChar0(String s, int length);
 
   /** False under {@code -Xcheck:jni}, where arrays go through a buffer instead. */
   public static native boolean pinsArrays();

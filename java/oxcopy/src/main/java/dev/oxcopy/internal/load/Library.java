@@ -4,10 +4,7 @@ import dev.oxcopy.internal.config.Machine;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Threshold;
 import dev.oxcopy.internal.config.Tuning;
-import dev.oxcopy.internal.copy.ArrayNatives;
-import dev.oxcopy.internal.copy.StringNatives;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** The native library, loaded, started and tried out when this class is first used. */
@@ -70,7 +67,6 @@ public final class Library {
           TUNING.machine.jdk(),
           kernels.indexOf(kernel),
           TUNING.threads,
-          TUNING.slice,
           TUNING.get(Threshold.STREAM_FROM),
           TUNING.get(Threshold.SHARE_FROM));
       selfTest();
@@ -89,16 +85,9 @@ public final class Library {
 
   /** Tries what the library assumes of this JVM: raw arrays, and the insides of a string. */
   private static void selfTest() {
-    int[] shifted = new int[200];
-    int[] expected = new int[shifted.length];
-    for (int i = 1; i < shifted.length; i++) {
-      shifted[i] = i;
-      expected[i] = i - 1;
-    }
-    ArrayNatives.arraycopy(shifted, 0, shifted, 1, shifted.length - 1, 0);
-    if (!Arrays.equals(shifted, expected)
-        || StringNatives.charAt("café", 3) != 'é'
-        || StringNatives.charAt("a한", 1) != '한') {
+    if (!ControlNatives.copiesRightly()
+        || ControlNatives.lastChar("café") != 'é'
+        || ControlNatives.lastChar("a한") != '한') {
       throw new UnsatisfiedLinkError("the library failed its self-test on this JVM");
     }
   }

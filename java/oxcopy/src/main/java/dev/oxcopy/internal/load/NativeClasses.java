@@ -18,6 +18,7 @@ final class NativeClasses {
    */
   private static final String[] NAMES = {
     "dev.oxcopy.internal.load.ControlNatives",
+    "dev.oxcopy.internal.access.AccessNatives",
     "dev.oxcopy.internal.copy.ArrayNatives",
     "dev.oxcopy.internal.copy.StringNatives",
     "dev.oxcopy.internal.utf8.Utf8Natives",

@@ -2,14 +2,14 @@ package dev.oxcopy.internal.utf8;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.oxcopy.Intrinsics;
 import dev.oxcopy.internal.config.Defaults;
+import dev.oxcopy.internal.copy.CopyRouter;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * {@link Utf8} without the native library: the JDK's own methods, and {@link Utf8Loops} where it
+ * {@code Utf8} without the native library: the JDK's own methods, and {@link Utf8Loops} where it
  * has none. Its arguments are checked already, and a source or destination is a {@code byte[]} or a
  * {@code ByteBuffer}.
  */
@@ -58,7 +58,11 @@ public final class JdkTranscoder {
       throw new BufferOverflowException();
     }
     if (dst instanceof byte[] array) {
-      Intrinsics.arraycopy(utf8, from, array, offset, length);
+      if (length < CopyRouter.SMALL) {
+        System.arraycopy(utf8, from, array, offset, length);
+      } else {
+        CopyRouter.arraycopy(utf8, from, array, offset, length);
+      }
       return length;
     }
     // The JDK copies to a buffer with no safepoint, so a long copy goes in parts.

@@ -3,8 +3,9 @@ package dev.oxcopy.internal.utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
-/** Plain Java for what {@link Utf8} needs and the JDK has no public method for. */
+/** Plain Java for what {@code Utf8} needs and the JDK has no public method for. */
 final class Utf8Loops {
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final VarHandle WORDS =
@@ -35,6 +36,58 @@ final class Utf8Loops {
       length += latin1[i] >>> 31;
     }
     return length;
+  }
+
+  static long encodedLength(char[] chars, int from, int to) {
+    long length = (long) to - from;
+    for (int i = from; i < to; i++) {
+      char c = chars[i];
+      if (c < 0x800) {
+        length += (0x7F - c) >>> 31;
+      } else if (!Character.isSurrogate(c)
+          || (i + 1 < to && Character.isSurrogatePair(c, chars[i + 1]))) {
+        length += 2;
+      }
+    }
+    return length;
+  }
+
+  /**
+   * Gives the number of bytes. It stops at a char with no room, which a racing writer can cause.
+   */
+  static int encode(char[] chars, int from, int to, byte[] utf8) {
+    int at = 0;
+    for (int i = from; i < to; i++) {
+      int point = chars[i];
+      if (point < 0x80 && at < utf8.length) {
+        utf8[at++] = (byte) point;
+        continue;
+      } else if (Character.isSurrogate((char) point)) {
+        char next = i + 1 < to ? chars[i + 1] : 0;
+        boolean paired = Character.isSurrogatePair((char) point, next);
+        point = paired ? Character.toCodePoint((char) point, next) : '?';
+        i += paired ? 1 : 0;
+      }
+      int tails = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+      if (tails >= utf8.length - at) {
+        break;
+      }
+      utf8[at++] = (byte) (tails == 0 ? point : (0xFF80 >> tails) | (point >> (6 * tails)));
+      for (int shift = 6 * tails - 6; shift >= 0; shift -= 6) {
+        utf8[at++] = (byte) (0x80 | ((point >> shift) & 0x3F));
+      }
+    }
+    return at;
+  }
+
+  /** The index of the first lone surrogate, or -1. */
+  static int firstLoneSurrogate(String s) {
+    for (int i = 0; i < s.length(); i++) {
+      if (Character.isSurrogate(s.charAt(i)) && !startsPair(s, i++, s.length())) {
+        return i - 1;
+      }
+    }
+    return -1;
   }
 
   /** The index of the first char that is not ASCII, or {@code end}. */
@@ -120,7 +173,7 @@ final class Utf8Loops {
   }
 
   /** Returns null if the text is malformed. */
-  static String decodeValid(byte[] bytes, int from, int to) {
+  static @Nullable String decodeValid(byte[] bytes, int from, int to) {
     char[] chars = new char[to - from];
     int count = 0;
     for (int i = from; i < to; ) {

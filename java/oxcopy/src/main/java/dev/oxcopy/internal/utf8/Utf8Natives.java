@@ -1,33 +1,22 @@
 package dev.oxcopy.internal.utf8;
 
 /**
- * The natives behind {@link Utf8}. Those that take a slot work on the first {@code length} bytes of
- * its input, and are for the {@link Utf8Scratch} that has claimed it.
+ * The JNI calls on text. Those that take a slot are for the {@link Scratch} that has claimed it.
  */
-public final class Utf8Natives {
+final class Utf8Natives {
   private Utf8Natives() {}
 
-  /** Makes this one reflected member accessible. No package or module is opened. */
-  static native void open(Object member);
+  /** The names of a {@link Job}'s bits, the lowest first, between commas. */
+  static native String jobBits();
 
-  /** The size of a slot's input. */
-  static native int sliceBytes();
+  /** How many slots of scratch memory there are. */
+  static native int slots();
 
-  /** Where the input starts in a slot. The output starts at 0. */
-  static native int inputOffset();
+  /** A new direct {@code ByteBuffer} over a slot's input or output. */
+  static native Object buffer(int slot, boolean output);
 
-  /** A new direct {@code ByteBuffer} over a slot. */
-  static native Object buffer(int slot);
+  /** Does a job on the first {@code length} bytes of a slot's input, and gives the {@link Step}. */
+  static native long step(int job, int slot, int length, int outputAt, int room);
 
-  public static native long bytesRead();
-
-  static native long encode(int slot, int length, boolean latin1, boolean more);
-
-  static native long measure(int slot, int length, boolean latin1, boolean more);
-
-  static native long decode(int slot, int length, boolean latin1, boolean more);
-
-  static native long survey(int slot, int length);
-
-  static native int validate(int slot, int length, boolean more);
+  static native long bytesRead();
 }

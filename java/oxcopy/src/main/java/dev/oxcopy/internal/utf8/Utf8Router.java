@@ -1,13 +1,16 @@
 package dev.oxcopy.internal.utf8;
 
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Threshold;
 import dev.oxcopy.internal.config.Utf8Defaults;
 import dev.oxcopy.internal.load.Library;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Picks the side for each call of {@link Utf8}, once its arguments are checked.
+ * Picks the side for each call of {@code Utf8}, once its arguments are checked.
  *
  * <p>The library is not loaded until a long text turns out to need it. From then on every long text
  * goes to {@link Transcoder}, which tells ASCII at the JDK's own speed.
@@ -16,8 +19,8 @@ public final class Utf8Router {
   /** Whether even short text and ASCII go to Rust. */
   static final boolean SHORTCUTS_OFF = Settings.CURRENT.route() == Settings.Route.NATIVE;
 
-  private static final int ENCODE_FROM = from(Threshold.ENCODE_FROM, Utf8Defaults.ENCODE_FROM);
-  private static final int DECODE_FROM = from(Threshold.DECODE_FROM, Utf8Defaults.DECODE_FROM);
+  static final int ENCODE_FROM = from(Threshold.ENCODE_FROM, Utf8Defaults.ENCODE_FROM);
+  static final int DECODE_FROM = from(Threshold.DECODE_FROM, Utf8Defaults.DECODE_FROM);
   private static final int SCAN_FROM = from(Threshold.SCAN_FROM, Utf8Defaults.SCAN_FROM);
 
   /** Shorter strings go straight to {@code getBytes}. */
@@ -90,12 +93,30 @@ public final class Utf8Router {
         : JdkTranscoder.isValid(src, from, to);
   }
 
-  /** Where long text goes, for {@link Status}. Loads the library. */
+  /** Where long text goes, for the status. Loads the library. */
   public static String describe() {
+    String problem = start();
+    return problem == null
+        ? "in Rust; bytes read there: " + bytesRead()
+        : "in the JDK, as " + problem;
+  }
+
+  /** How many bytes Rust has read. The library must be available. */
+  public static long bytesRead() {
+    return Utf8Natives.bytesRead();
+  }
+
+  /**
+   * Loads the library, however little stack or heap is left. Gives why Rust can't be used, or null.
+   */
+  static @Nullable String start() {
     if (Settings.CURRENT.route() == Settings.Route.JDK) {
-      return "in the JDK, as oxcopy.route says";
+      return "oxcopy.route says";
     }
-    return wake() ? "in Rust" : "in the JDK, as " + Readiness.PROBLEM;
+    String problem = Readiness.PROBLEM;
+    givenUp = problem != null;
+    awake = problem == null;
+    return problem;
   }
 
   /** Java can't tell ASCII as fast as the JDK encodes it, so this learns from the JDK's result. */
@@ -123,16 +144,13 @@ public final class Utf8Router {
     return s;
   }
 
-  /** Survives a failed start, as {@link CopyRouter} does. */
-  private static boolean wake() {
+  /** Whether Rust is ready. Loads the library if there is room, and survives a failed start. */
+  static boolean wake() {
     if (awake || givenUp) {
       return awake;
     }
     try {
-      boolean ready = Readiness.PROBLEM == null;
-      givenUp = !ready;
-      awake = ready;
-      return ready;
+      return Headroom.isEnough() && start() == null;
     } catch (Error e) {
       givenUp = e instanceof LinkageError;
       return false;
@@ -152,14 +170,18 @@ public final class Utf8Router {
   /** Loads the library when first used, and tries out what transcoding assumes of this JVM. */
   private static final class Readiness {
     /** Why Rust can't transcode, or null. */
-    static final String PROBLEM = Library.AVAILABLE ? selfTest() : "there is no native library";
+    static final @Nullable String PROBLEM =
+        Library.AVAILABLE ? selfTest() : "there is no native library";
 
-    private static String selfTest() {
+    private static @Nullable String selfTest() {
       try {
         for (String text : new String[] {"plain", "café", "한 😀"}) {
-          byte[] utf8 = Transcoder.encode(text, 0, text.length());
-          if (!Transcoder.isValid(utf8, 0, utf8.length)
-              || !Transcoder.decode(utf8, 0, utf8.length).equals(text)) {
+          byte[] value = Strings.STORAGE.value(text);
+          byte[] utf8 = Offload.encode(value, Strings.STORAGE.isLatin1(text), true);
+          if (utf8 == null
+              || !Transcoder.isValid(ByteBuffer.wrap(utf8), 0, utf8.length)
+              || !text.equals(Offload.decode(utf8, 0, utf8.length, true))
+              || !survivesStreams(text)) {
             return "Rust failed its self-test on this JVM";
           }
         }
@@ -168,6 +190,15 @@ public final class Utf8Router {
         // Whatever left a static initializer would break Utf8 for good.
         return "its self-test threw " + e;
       }
+    }
+
+    /** This also links the calls on chars, so that no later caller has to. */
+    private static boolean survivesStreams(String text) {
+      ByteBuffer utf8 = ByteBuffer.allocate(64);
+      CharBuffer chars = CharBuffer.allocate(64);
+      Offload.encode(CharBuffer.wrap(text.concat("...").toCharArray()), utf8);
+      Offload.decode(utf8.flip(), chars);
+      return chars.flip().toString().startsWith(text);
     }
   }
 }

@@ -44,25 +44,14 @@ class TuningTest {
 
   @ParameterizedTest
   @CsvSource({
-    "17, G1, avx512bw erms, true, 4m, 32m",
-    "21, ZGC, avx512bw erms, false, 4m, 32m",
-    "21, SHENANDOAH, avx512bw erms, false, 16m, 32m",
-    "25, G1, erms, false, 16m, 32m",
-    "17, SERIAL, avx2, true, 4m, never",
-    "25, G1, avx512bw erms, false, 16m, never",
-    "25, PARALLEL, avx512bw erms, false, 4m, never"
+    "17, avx512bw erms, 32m",
+    "25, erms, 32m",
+    "17, avx2, never",
+    "25, avx512bw erms, never"
   })
-  void defaultsFollowTheJdkAndTheCollector(
-      int jdk,
-      Machine.Collector collector,
-      String cpu,
-      boolean guarded,
-      String slice,
-      String copyOfFrom) {
-    Machine machine = new Machine(jdk, collector, 8, 32 * MIB, List.of(cpu.split(" ")));
+  void copyOfFollowsTheJdkAndTheCpu(int jdk, String cpu, String copyOfFrom) {
+    Machine machine = new Machine(jdk, Machine.Collector.G1, 8, 32 * MIB, List.of(cpu.split(" ")));
     Tuning tuning = new Tuning(new Settings(name -> null), machine);
-    assertThat(machine.pinsStarveAllocation()).isEqualTo(guarded);
-    assertThat(Settings.formatSize(tuning.slice)).isEqualTo(slice);
     assertThat(Settings.formatSize(tuning.get(Threshold.COPY_OF_FROM))).isEqualTo(copyOfFrom);
   }
 }

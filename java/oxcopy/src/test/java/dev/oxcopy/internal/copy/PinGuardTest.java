@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class PinGuardTest {
   @Test
   void aPinThatMeetsACollectionStopsPinsForAWhile() throws InterruptedException {
-    PinGuard guard = new PinGuard();
+    PinGuard guard = new PinGuard(21);
     assertThat(guard.tryAcquire()).isTrue();
     assertThat(guard.tryAcquire()).as("a second pin at once").isFalse();
     System.gc();

@@ -16,11 +16,11 @@ import org.junit.jupiter.api.Test;
 /** The pool of scratch memory. */
 class ScratchTest {
   @Test
-  void whenAllScratchIsTakenTheJdkStandsIn() {
+  void whenAllScratchIsTakenTheJdkStandsIn() throws Exception {
     String s = "한é".repeat(500);
     byte[] utf8 = s.getBytes(UTF_8);
     long before = Oxcopy.status().utf8Bytes();
-    List<Utf8Scratch> all = claimAll();
+    List<Scratch> all = claimAll();
     try {
       assertThat(Utf8.encode(s)).isEqualTo(utf8);
       assertThat(Utf8.encodedLength(s)).isEqualTo(utf8.length);
@@ -29,31 +29,33 @@ class ScratchTest {
       assertThat(Utf8.encode(s, direct)).isEqualTo(utf8.length);
       assertThat(Utf8.isValid(direct.flip())).isTrue();
       assertThat(Utf8.decode(direct)).isEqualTo(s);
-      assertThat(Oxcopy.status().utf8Bytes()).isEqualTo(before);
+      assertThat(Utf8.newDecoder().decode(direct.flip()).toString()).isEqualTo(s);
+      // A downcall needs no scratch.
+      assertThat(Oxcopy.status().utf8Bytes() > before).isEqualTo(Steps.DOWNCALLS);
       // Rust has as many slots as Java hands out.
-      all.forEach(slot -> assertThat(slot.validate(utf8, 0, 3)).isEqualTo(3));
+      all.forEach(
+          slot -> assertThat(Step.read(slot.step(Job.VALIDATE, utf8, 0, 3, 0, 0))).isEqualTo(3));
     } finally {
-      all.forEach(Utf8Scratch::close);
+      all.forEach(Scratch::close);
     }
   }
 
   @Test
   void aCallThatThrowsGivesItsScratchBack() {
-    assertThatThrownBy(() -> Utf8.encode("한".repeat(500), new byte[1499], 0))
+    assertThatThrownBy(() -> Utf8.encode("한".repeat(500), ByteBuffer.allocateDirect(1499)))
         .isInstanceOf(BufferOverflowException.class);
-    claimAll().forEach(Utf8Scratch::close);
+    claimAll().forEach(Scratch::close);
   }
 
   @Test
   void aSliceIsAsLongAsTheTestsOfItsEdgesAssume() {
     assertThat(Oxcopy.isNativeAvailable()).isTrue();
-    assertThat(Utf8Scratch.SLICE).isEqualTo(16 << 10);
+    assertThat(Scratch.INPUT).isEqualTo(16 << 10);
   }
 
-  private static List<Utf8Scratch> claimAll() {
-    List<Utf8Scratch> all =
-        Stream.generate(Utf8Scratch::claim).takeWhile(Objects::nonNull).toList();
-    assertThat(all).hasSize(Utf8Scratch.SLOTS).doesNotHaveDuplicates();
+  private static List<Scratch> claimAll() {
+    List<Scratch> all = Stream.generate(Scratch::claim).takeWhile(Objects::nonNull).toList();
+    assertThat(all).hasSize(Scratch.SLOTS).doesNotHaveDuplicates();
     return all;
   }
 }

@@ -1,0 +1,57 @@
+package dev.oxcopy.internal.utf8;
+
+import dev.oxcopy.internal.access.StringStorage;
+import dev.oxcopy.internal.access.Unlocked;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+
+/** Takes strings apart and makes them, as the JDK's own coders do. It needs the native library. */
+final class Strings {
+  static final StringStorage STORAGE = StringStorage.access(MethodHandles.lookup());
+
+  /** False under {@code -XX:-CompactStrings}, where every string is UTF16. */
+  static final boolean COMPACT = STORAGE.isLatin1("a");
+
+  /** Bytes scanned between chances for a safepoint. */
+  private static final int SCAN_SLICE = 1 << 20;
+
+  private static final MethodHandle ADOPT =
+      Unlocked.constructor(MethodHandles.lookup(), String.class, byte[].class, byte.class);
+  private static final MethodHandle HAS_NEGATIVES =
+      Unlocked.method(
+          MethodHandles.lookup(),
+          "java.lang.StringCoding",
+          "hasNegatives",
+          byte[].class,
+          int.class,
+          int.class);
+
+  private Strings() {}
+
+  /** Makes a string of {@code value} itself. Compact strings are UTF16 only if they must be. */
+  static String adopt(byte[] value, boolean latin1) {
+    try {
+      return (String) ADOPT.invokeExact(value, (byte) (latin1 ? 0 : 1));
+    } catch (Throwable e) {
+      throw Unlocked.unchecked(e);
+    }
+  }
+
+  static byte[] uninitialized(int length) {
+    return new byte[length];
+  }
+
+  /** The JDK's own vectorized scan. It checks no bounds. */
+  static boolean isAscii(byte[] bytes, int from, int to) {
+    try {
+      for (; to - from > SCAN_SLICE; from += SCAN_SLICE) {
+        if ((boolean) HAS_NEGATIVES.invokeExact(bytes, from, SCAN_SLICE)) {
+          return false;
+        }
+      }
+      return !(boolean) HAS_NEGATIVES.invokeExact(bytes, from, to - from);
+    } catch (Throwable e) {
+      throw Unlocked.unchecked(e);
+    }
+  }
+}
