@@ -84,9 +84,9 @@ class NeighboursTest {
   @CsvSource({"G1, auto", "G1, jni", "Shenandoah, auto"})
   void theFreeHeapIsNeverSplit(String collector, String crossing) {
     String gc = "-XX:+Use" + collector + "GC";
-    assumeTrue(
-        Fork.java(List.of(gc, "-version")).exitCode() == 0
-            && (JDK >= 22 || crossing.equals("auto")));
+    assumeTrue(JDK >= 22 || crossing.equals("auto"), "there is a choice of crossing");
+    assumeTrue(JDK >= 21 || !collector.equals("G1"), "the collector can move big arrays at all");
+    assumeTrue(Fork.java(List.of(gc, "-version")).exitCode() == 0, "the JDK has the collector");
     boolean inRust = JDK >= 22 ? crossing.equals("auto") : collector.equals("G1");
     List<String> flags =
         List.of(

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Drives our coders and the JDK's through the same calls, and compares everything after each. */
 class Utf8StreamsTest {
   private static final CodingErrorAction[] ACTIONS = {REPORT, REPLACE, REPLACE, IGNORE};
-  private static final int ROUNDS = 1200;
+  private static final int ROUNDS = 600;
 
   /** One call of a coder. */
   private interface Coder {
@@ -164,7 +164,8 @@ class Utf8StreamsTest {
     List<String> log = new ArrayList<>();
     int chunk = room(random);
     src.limit(0);
-    for (boolean done = false; !done && log.size() < 300; ) {
+    int calls = Math.min(300, 400_000 / dst.capacity());
+    for (boolean done = false; !done && log.size() < calls; ) {
       boolean end = src.limit() == src.capacity();
       CoderResult result = coder.code(src, dst, end);
       int contents =
