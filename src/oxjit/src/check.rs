@@ -1,6 +1,9 @@
 //! `oxjit check`: assertions for CI that tell "no" from "the log cannot say".
 
+use clap::ValueEnum;
+
 use crate::cli::Conditions;
+use crate::findings::{self, Finding, Kind};
 use crate::model::{C2, Call, Cause, Code, Log, Outcome};
 use crate::pattern::Pattern;
 use crate::table::count;
@@ -13,46 +16,70 @@ enum Verdict {
     Fails,
 }
 
-type Finding = (Verdict, String);
+type Answer = (Verdict, String);
 
 /// Returns the exit code, and a line for each condition.
 pub fn check(mut log: Log, conditions: &Conditions) -> (i32, String) {
-    let mut findings = Vec::new();
+    let mut answers = Vec::new();
     for method in &conditions.reaches_c2 {
-        findings.push((format!("reaches-c2 {method}"), reaches_c2(&log, method)));
+        answers.push((format!("reaches-c2 {method}"), reaches_c2(&log, method)));
     }
+    let kinds = match conditions.no_findings {
+        true => Kind::value_variants(),
+        false => &conditions.no_finding,
+    };
+    let mut found = findings::find(&log);
+    // Gaps are taken before the log is narrowed, as code in scope may be inlined anywhere.
+    let gaps: Vec<_> = kinds
+        .iter()
+        .map(|kind| findings::blind_spot(&log, *kind))
+        .collect();
     let mut scope = String::new();
     if let Some(pattern) = &conditions.method {
         log.retain(|name| pattern.matches(name));
+        found.retain(|finding| finding.matches(pattern));
         scope = format!(" in {pattern}");
     }
+    if conditions.hide_jdk {
+        log.retain(|name| !name.is_jdk());
+        found.retain(|finding| !finding.is_in_jdk());
+        scope += " outside the JDK";
+    }
     // A mistyped --method must not pass for "no deoptimizations".
-    let nothing_in_scope = log.compilations.is_empty() && log.invalidations.is_empty();
-    let scoped = |finding| match nothing_in_scope {
+    let nothing_in_scope =
+        conditions.method.is_some() && log.compilations.is_empty() && log.invalidations.is_empty();
+    let scoped = |answer| match nothing_in_scope {
         true => (
             Verdict::CannotTell,
             "no compiled method matches --method".to_owned(),
         ),
-        false => finding,
+        false => answer,
     };
     for callee in &conditions.intrinsic {
-        findings.push((
+        answers.push((
             format!("intrinsic {callee}{scope}"),
             scoped(intrinsic(&log, callee)),
         ));
     }
     for &limit in &conditions.max_deopts {
-        findings.push((
+        answers.push((
             format!("max-deopts {limit}{scope}"),
             scoped(max_deopts(&log, limit)),
         ));
     }
+    for (&kind, gap) in kinds.iter().zip(gaps) {
+        let answer = match no_finding(&log, &found, kind, gap) {
+            failure @ (Verdict::Fails, _) => failure,
+            other => scoped(other),
+        };
+        answers.push((format!("no-finding {kind}{scope}"), answer));
+    }
 
     let mut lines = String::new();
-    if findings.is_empty() {
+    if answers.is_empty() {
         lines += "ok       the log is readable; no condition was given\n";
     }
-    for (condition, (verdict, detail)) in &findings {
+    for (condition, (verdict, detail)) in &answers {
         let label = match verdict {
             Verdict::Holds => "ok",
             Verdict::CannotTell => "unknown",
@@ -60,7 +87,7 @@ pub fn check(mut log: Log, conditions: &Conditions) -> (i32, String) {
         };
         lines += &format!("{label:8} {condition}: {detail}\n");
     }
-    let code = match findings.iter().map(|(_, finding)| finding.0).max() {
+    let code = match answers.iter().map(|(_, answer)| answer.0).max() {
         None | Some(Verdict::Holds) => 0,
         Some(Verdict::Fails) => 1,
         Some(Verdict::CannotTell) => crate::TROUBLE,
@@ -69,14 +96,32 @@ pub fn check(mut log: Log, conditions: &Conditions) -> (i32, String) {
 }
 
 /// What was looked for is absent. That is a "no" only if the log has no gap to hide it in.
-fn absent(gap: Option<&str>, detail: String) -> Finding {
+fn absent(gap: Option<&str>, detail: String) -> Answer {
     match gap {
         Some(gap) => (Verdict::CannotTell, format!("not seen, but {gap}")),
         None => (Verdict::Fails, detail),
     }
 }
 
-fn intrinsic(log: &Log, callee: &Pattern) -> Finding {
+fn no_finding(log: &Log, found: &[Finding], kind: Kind, gap: Option<&str>) -> Answer {
+    let mut of_kind = found.iter().filter(|finding| finding.kind == kind);
+    let Some(worst) = of_kind.next().map(|finding| finding.located(log)) else {
+        return match gap {
+            Some(gap) => (Verdict::CannotTell, format!("none seen, but {gap}")),
+            None => (Verdict::Holds, "none".to_owned()),
+        };
+    };
+    let mut detail = worst.title;
+    if let Some(site) = worst.site {
+        detail += &format!(", at {site}");
+    }
+    match of_kind.count() {
+        0 => (Verdict::Fails, detail),
+        more => (Verdict::Fails, format!("{detail}; and {more} more")),
+    }
+}
+
+fn intrinsic(log: &Log, callee: &Pattern) -> Answer {
     let calls: Vec<_> = log
         .calls()
         .filter(|(_, call, _)| callee.matches(&call.callee))
@@ -96,21 +141,26 @@ fn intrinsic(log: &Log, callee: &Pattern) -> Finding {
     absent(log.why_calls_may_be_missing(), detail)
 }
 
-fn reaches_c2(log: &Log, method: &Pattern) -> Finding {
+fn reaches_c2(log: &Log, method: &Pattern) -> Answer {
     let own = || {
         log.compilations
             .iter()
             .filter(|c| method.matches(&c.code.method))
     };
-    // An invalidation proves that the code existed, even if its own line is lost.
+    // An invalidation or a trap proves that the code existed, even if its own line is lost.
     let invalidated = log
         .invalidations
         .iter()
         .map(|invalidation| &invalidation.code);
+    let trapped = log.traps.iter().map(|trap| &trap.code);
     let best = own()
         .filter(|compilation| compilation.failure.is_none())
         .map(|compilation| &compilation.code)
-        .chain(invalidated.filter(|code| method.matches(&code.method)))
+        .chain(
+            invalidated
+                .chain(trapped)
+                .filter(|code| method.matches(&code.method)),
+        )
         .max_by_key(|code| (code.tier, !code.osr));
     let mut detail = match best {
         Some(code) if code.tier == C2 => {
@@ -127,6 +177,21 @@ fn reaches_c2(log: &Log, method: &Pattern) -> Finding {
     if let Some(reason) = own().rev().find_map(|c| c.failure.as_ref()) {
         detail += &format!("; a compilation failed: {reason}");
     }
+    if let Some(ban) = log
+        .bans
+        .iter()
+        .rfind(|ban| method.matches(&ban.site.method))
+    {
+        detail += &format!("; it was {}", crate::words::ban(ban));
+    }
+    let huge = log.jvms.iter().flat_map(|jvm| &jvm.huge);
+    if best.is_none()
+        && huge
+            .into_iter()
+            .any(|(site, _)| method.matches(&site.method))
+    {
+        detail += "; it is over the limit of 8,000 bytes of bytecode";
+    }
     let inlined_by_c2 = |(code, call, _): (Option<&Code>, &Call, u32)| {
         code.is_some_and(|code| code.tier == C2)
             && call.outcome == Outcome::Inlined
@@ -138,7 +203,7 @@ fn reaches_c2(log: &Log, method: &Pattern) -> Finding {
     absent(log.why_events_may_be_missing(), detail)
 }
 
-fn max_deopts(log: &Log, limit: usize) -> Finding {
+fn max_deopts(log: &Log, limit: usize) -> Answer {
     let certain = log.invalidated(Cause::Deoptimized).count();
     let unexplained = log.invalidated(Cause::Unknown).count();
     let torn = usize::try_from(log.gaps.torn_events).unwrap_or(usize::MAX);
@@ -147,7 +212,7 @@ fn max_deopts(log: &Log, limit: usize) -> Finding {
         return (Verdict::Fails, found);
     }
     // Torn lines hide a bounded number of events, and a missing start or end any number.
-    let unbounded = log.gaps.cut_off || log.gaps.starts_late || log.gaps.other_format;
+    let unbounded = log.why_any_number_may_be_missing().is_some();
     if !unbounded && (certain + unexplained).saturating_add(torn) <= limit {
         return (Verdict::Holds, found);
     }

@@ -44,7 +44,10 @@ type Numbers = BTreeMap<Name, u64>;
 impl Diff {
     pub fn new(a: &Log, b: &Log) -> Diff {
         let changes = |measure: fn(&Log) -> Numbers| compare(&measure(a), &measure(b));
-        let comparable = a.records_calls() && b.records_calls();
+        // A recording has no event for a call that C2 made an intrinsic.
+        let comparable = [a, b]
+            .iter()
+            .all(|log| log.records_calls() && log.recording.is_none());
         Diff {
             format_version: FORMAT_VERSION,
             tiers: changes(highest_tiers),

@@ -1,22 +1,31 @@
 //! `oxjit` explains a HotSpot JIT log. See `docs/oxjit.md`.
 //!
-//! [`read`] turns any of the log formats into the [`model`], and each command works from that.
+//! `read` turns any of the log formats into the `model`, and `load` adds class files and samples.
+//! `findings` says what to fix. Each command works from those.
 
 mod check;
 mod cli;
 mod diff;
 mod error;
+mod findings;
+mod intrinsics;
+mod jvm;
+mod load;
 mod model;
 mod name;
 mod pattern;
+mod profile;
 mod read;
+mod record;
 mod report;
 mod run;
+mod sources;
 mod summary;
 mod table;
+mod words;
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process;
 
 use clap::Parser;
@@ -24,7 +33,7 @@ use clap::Parser;
 use cli::Cli;
 use diff::Diff;
 use error::Error;
-use model::Log;
+use load::{Extras, load};
 
 /// The exit code for every error, and for a check that the log cannot decide.
 const TROUBLE: i32 = 2;
@@ -51,10 +60,34 @@ pub fn main() -> ! {
 
 fn execute(cli: Cli, out: &mut impl Write) -> Result<i32, Error> {
     match cli {
-        Cli::Run { log, view, command } => return run::run(&command, log, &view),
-        Cli::Report { log, json, view } => report::report(&or_stdin(log)?, &view, json, out)?,
-        Cli::Check { log, conditions } => {
-            let (code, lines) = check::check(load(&or_stdin(log)?)?, &conditions);
+        Cli::Run {
+            log,
+            samples,
+            view,
+            command,
+        } => return run::run(&command, log, samples, &view),
+        Cli::Record {
+            pid,
+            duration,
+            output,
+            view,
+        } => record::record(pid, duration, output, &view, out)?,
+        Cli::Report {
+            log,
+            json,
+            recording,
+            view,
+        } => report::report(&or_stdin(log)?, recording.as_deref(), &view, json, out)?,
+        Cli::Check {
+            log,
+            recording,
+            conditions,
+        } => {
+            let extras = Extras {
+                recording: recording.as_deref(),
+                ..Extras::default()
+            };
+            let (code, lines) = check::check(load(&or_stdin(log)?, &extras)?, &conditions);
             // The exit code is the verdict, whether or not anyone reads the lines.
             out.write_all(lines.as_bytes()).ok();
             return Ok(code);
@@ -66,7 +99,7 @@ fn execute(cli: Cli, out: &mut impl Write) -> Result<i32, Error> {
             json,
             top,
         } => {
-            let mut logs = [load(&a)?, load(&b)?];
+            let mut logs = [load(&a, &Extras::default())?, load(&b, &Extras::default())?];
             if let Some(pattern) = method {
                 let chosen = report::choose(&pattern, &logs.each_ref());
                 if chosen.is_empty() {
@@ -95,13 +128,4 @@ fn or_stdin(log: Option<PathBuf>) -> Result<PathBuf, Error> {
     let piped = || (!io::stdin().is_terminal()).then(|| PathBuf::from("-"));
     let missing = || Error::Usage("name a log, or pipe one in".to_owned());
     log.or_else(piped).ok_or_else(missing)
-}
-
-/// Reads a log and prints its warnings.
-fn load(path: &Path) -> Result<Log, Error> {
-    let log = read::load(path)?;
-    for warning in log.warnings() {
-        eprintln!("oxjit: warning: {path:?}: {warning}");
-    }
-    Ok(log)
 }

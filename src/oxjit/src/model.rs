@@ -5,10 +5,15 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::jvm::Jvm;
 use crate::name::Name;
 
 /// The tier of C2's code. Tiers 1 to 3 are C1's, and 0 is the interpreter.
 pub const C2: u8 = 4;
+/// HotSpot compiles no method with more bytecode than this, unless `-XX:-DontCompileHugeMethods`.
+pub const HUGE_METHOD_BYTES: u32 = 8000;
+/// Refusals that leave the target to run time, when it may well be an override in Java.
+pub const DYNAMIC_DISPATCH: [&str; 2] = ["no static binding", "virtual call"];
 
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +22,7 @@ pub enum Format {
     PrintCompilation,
     UnifiedLogging,
     LogCompilation,
+    FlightRecording,
 }
 
 impl fmt::Display for Format {
@@ -25,6 +31,7 @@ impl fmt::Display for Format {
             Format::PrintCompilation => "PrintCompilation",
             Format::UnifiedLogging => "-Xlog:jit+compilation",
             Format::LogCompilation => "LogCompilation",
+            Format::FlightRecording => "Flight Recorder",
         })
     }
 }
@@ -53,6 +60,17 @@ pub struct Code {
     pub native_wrapper: bool,
 }
 
+impl Code {
+    /// The method as a whole.
+    pub fn site(&self) -> Site {
+        Site {
+            signature: self.signature.clone(),
+            bytes: self.bytes,
+            ..Site::new(self.method.clone(), None)
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Compilation {
     pub code: Code,
@@ -60,6 +78,10 @@ pub struct Compilation {
     pub failure: Option<Name>,
     /// What became of each call, or `None` if the log does not tie calls to this compilation.
     pub calls: Option<Box<[(Call, u32)]>>,
+    /// In C2's code, the calls that may cost time.
+    pub costly: Box<[CallSite]>,
+    /// Every call with its depth from 1, in the order of a tree. Only kept when asked for.
+    pub tree: Option<Box<[(usize, CallSite)]>>,
 }
 
 impl Compilation {
@@ -97,6 +119,20 @@ impl Call {
     pub fn is_intrinsic(&self) -> bool {
         self.outcome == Outcome::Intrinsic
     }
+}
+
+/// A decision at one place, with what the profile said there.
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    pub site: Site,
+    pub callee: Site,
+    pub outcome: Outcome,
+    /// How often the call had run when it was compiled.
+    pub count: Option<u64>,
+    /// The part of `count` that C2 put down to this inlined copy of the caller.
+    pub count_here: u64,
+    /// The receiver classes with their counts. HotSpot keeps two.
+    pub receivers: Box<[(Name, u64)]>,
 }
 
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -137,16 +173,46 @@ pub struct Invalidation {
     pub site: Option<Site>,
 }
 
+/// A bytecode of a method or, without `bci`, the method.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct Site {
     pub method: Name,
     pub bci: Option<u32>,
+    pub signature: Option<Name>,
+    /// The size of the method's bytecode.
+    #[serde(skip)]
+    pub bytes: Option<u32>,
+    pub file: Option<Name>,
+    pub line: Option<u32>,
+}
+
+impl Site {
+    pub fn new(method: Name, bci: Option<u32>) -> Site {
+        Site {
+            method,
+            bci,
+            signature: None,
+            bytes: None,
+            file: None,
+            line: None,
+        }
+    }
+
+    /// `Demo.java:12`, or `line 12` where only a recording tells.
+    pub fn source(&self) -> Option<String> {
+        let line = self.line?;
+        Some(match &self.file {
+            Some(file) => format!("{file}:{line}"),
+            None => format!("line {line}"),
+        })
+    }
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.method)?;
-        self.bci.map_or(Ok(()), |bci| write!(f, " @ {bci}"))
+        self.bci.map_or(Ok(()), |bci| write!(f, " @ {bci}"))?;
+        self.source().map_or(Ok(()), |at| write!(f, " ({at})"))
     }
 }
 
@@ -158,6 +224,48 @@ pub struct Trap {
     pub site: Site,
     pub reason: Name,
     pub count: u64,
+}
+
+/// "Made not compilable": the JVM will not try the method at this tier again.
+#[derive(Debug)]
+pub struct Ban {
+    pub site: Site,
+    pub at: Moment,
+    /// `None` stands for every tier.
+    pub tier: Option<u8>,
+    pub osr: bool,
+    pub reason: Name,
+    /// How often the method had run or looped.
+    pub count: Option<u64>,
+}
+
+/// Which events a flight recording was set to take.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub from_start: bool,
+    pub compilations: bool,
+    /// Compilations that took less than this were left out.
+    pub threshold: Option<Name>,
+    pub failures: bool,
+    pub inlining: bool,
+    pub deoptimizations: bool,
+    pub code_cache: bool,
+}
+
+impl Settings {
+    pub fn has_every_compilation(&self) -> bool {
+        self.compilations && self.threshold.is_none()
+    }
+
+    pub fn keep_what_is_shared(&mut self, other: &Settings) {
+        self.from_start &= other.from_start;
+        self.compilations &= other.compilations;
+        self.threshold = self.threshold.take().or(other.threshold.clone());
+        self.failures &= other.failures;
+        self.inlining &= other.inlining;
+        self.deoptimizations &= other.deoptimizations;
+        self.code_cache &= other.code_cache;
+    }
 }
 
 /// The ways in which a log may lack what happened.
@@ -175,6 +283,10 @@ pub struct Gaps {
     pub torn_calls: u64,
     /// A `CompileCommand` limited inlining output to chosen methods.
     pub chosen_calls_only: bool,
+    /// Compilations are printed for chosen methods only, and then no invalidation is.
+    pub chosen_methods_only: bool,
+    /// Asynchronous logging dropped lines.
+    pub dropped: bool,
 }
 
 /// Everything read from a log. The event lists are in time order.
@@ -183,9 +295,14 @@ pub struct Log {
     pub format: Format,
     pub jvm_version: Option<Name>,
     pub runs: u32,
+    /// One for each run.
+    pub jvms: Vec<Jvm>,
+    /// Set if the log is a flight recording.
+    pub recording: Option<Settings>,
     pub compilations: Vec<Compilation>,
     pub invalidations: Vec<Invalidation>,
     pub traps: Vec<Trap>,
+    pub bans: Vec<Ban>,
     /// Decisions from text logs, which tie them to no compilation.
     pub loose_calls: BTreeMap<Call, u32>,
     /// Tasks that left the queue uncompiled because the method had gone cold.
@@ -195,6 +312,11 @@ pub struct Log {
 }
 
 impl Log {
+    /// `site` with its source line, if the class files of that run can be found.
+    pub fn locate(&self, run: u32, site: &Site) -> Site {
+        self.jvms[run as usize].sources.locate(site)
+    }
+
     /// Every decision with its number of call sites, and its compilation where known.
     pub fn calls(&self) -> impl Iterator<Item = (Option<&Code>, &Call, u32)> {
         let tied = self.compilations.iter().flat_map(|compilation| {
@@ -218,19 +340,42 @@ impl Log {
         self.compilations.retain(|c| wanted(&c.code.method));
         self.invalidations.retain(|i| wanted(&i.code.method));
         self.traps.retain(|trap| wanted(&trap.code.method));
+        self.bans.retain(|ban| wanted(&ban.site.method));
+        for jvm in &mut self.jvms {
+            jvm.profile.retain_methods(&wanted);
+        }
         self.loose_calls.clear();
+    }
+
+    /// Leaves out the compiled code of the JDK's own methods, and loose calls to them.
+    pub fn hide_jdk(&mut self) {
+        let mut calls = std::mem::take(&mut self.loose_calls);
+        calls.retain(|call, _| !call.callee.is_jdk());
+        self.retain(|name| !name.is_jdk());
+        self.loose_calls = calls;
     }
 
     /// Why a compilation or an invalidation could have happened and yet be absent.
     pub fn why_events_may_be_missing(&self) -> Option<&'static str> {
+        let torn = self.gaps.torn_events > 0;
+        self.why_any_number_may_be_missing()
+            .or(torn.then_some("other output tore some lines of the log"))
+    }
+
+    /// The gaps that can hide any number of events. Each torn line hides one at most.
+    pub fn why_any_number_may_be_missing(&self) -> Option<&'static str> {
         if self.gaps.cut_off {
             Some("the log is cut off")
+        } else if self.recording.is_some() {
+            Some("a flight recording holds only some of the JIT's events")
+        } else if self.gaps.chosen_methods_only {
+            Some("the log is limited to chosen methods, and so has no invalidations")
+        } else if self.gaps.dropped {
+            Some("asynchronous logging dropped some lines")
         } else if self.gaps.starts_late {
             Some("the start of the log is missing")
         } else if self.gaps.other_format {
             Some("a log in another format follows it")
-        } else if self.gaps.torn_events > 0 {
-            Some("other output tore some lines of the log")
         } else {
             None
         }
@@ -261,7 +406,8 @@ impl Log {
         if gaps.cut_off {
             let sign = match self.format {
                 Format::LogCompilation => "it has no closing tag",
-                _ => "its last line has no line break",
+                Format::FlightRecording => "its last chunk is incomplete",
+                _ => "its last line has no line break, or its gzip stream no end",
             };
             warnings.push(format!(
                 "the log is cut off ({sign}); all that is complete was read"
@@ -278,7 +424,18 @@ impl Log {
                     .to_owned(),
             );
         }
-        if gaps.starts_late {
+        if gaps.dropped {
+            warnings.push(
+                "asynchronous logging dropped some lines; raise -XX:AsyncLogBufferSize".to_owned(),
+            );
+        }
+        if gaps.chosen_methods_only {
+            warnings.push(
+                "the log is limited to chosen methods, as by -XX:CompileCommand=PrintCompilation, \
+                 which prints no invalidations; use -XX:+PrintCompilation"
+                    .to_owned(),
+            );
+        } else if gaps.starts_late {
             warnings.push("the start of the log is missing, as after a rotation".to_owned());
         }
         if self.runs > 1 {

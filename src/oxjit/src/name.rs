@@ -22,6 +22,33 @@ impl Name {
         &self.0
     }
 
+    /// Whether this method is part of the JDK, tools such as javac included.
+    pub fn is_jdk(&self) -> bool {
+        const PACKAGES: [&str; 4] = ["java.", "javax.", "jdk.", "sun."];
+        // Libraries such as Jersey and JNA live under `com.sun` too.
+        const UNDER_COM_SUN: [&str; 8] = [
+            "tools.",
+            "source.",
+            "crypto.",
+            "org.apache.",
+            "management.",
+            "jmx.",
+            "jndi.",
+            "proxy.",
+        ];
+        let (name, packages) = match self.0.strip_prefix("com.sun.") {
+            Some(rest) => (rest, &UNDER_COM_SUN[..]),
+            None => (self.as_str(), &PACKAGES[..]),
+        };
+        packages.iter().any(|package| name.starts_with(package))
+    }
+
+    /// The name without its package, for a sentence that follows the full one.
+    pub fn short(&self) -> Name {
+        let class = self.0.split(['/', ':']).next().unwrap_or("");
+        Name::from(&self.0[class.rfind('.').map_or(0, |dot| dot + 1)..])
+    }
+
     /// The name without the parts of a hidden class's name that change from run to run.
     pub fn across_runs(&self) -> Name {
         let hidden = self.0.split_once("::").and_then(|(class, method)| {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::model::{C2, Cause, Log, Outcome, Site};
+use crate::model::{C2, Cause, Code, Invalidation, Log, Moment, Outcome, Site, Trap};
 use crate::name::Name;
 
 /// HotSpot lets a failed guess trap four times before it recompiles, and may well do so in two or
@@ -66,15 +66,29 @@ pub struct DeoptSite {
     pub invalidations: u64,
     pub inferred: bool,
     pub repeating: bool,
+    /// The first run and the first compiled method in which it happened.
+    #[serde(skip)]
+    pub run: u32,
+    #[serde(skip)]
+    pub compiled_in: Name,
 }
 
 /// Sites that trapped or cost code, the worst first. Without a trap, the site is the method.
 pub fn deopt_sites(log: &Log) -> Vec<DeoptSite> {
-    fn row(
-        rows: &mut BTreeMap<(Site, Option<Name>), DeoptSite>,
+    deopt_sites_among(&log.traps, &log.invalidations, log.runs.into())
+}
+
+pub fn deopt_sites_among(
+    traps: &[Trap],
+    invalidations: &[Invalidation],
+    runs: u64,
+) -> Vec<DeoptSite> {
+    fn row<'a>(
+        rows: &'a mut BTreeMap<(Site, Option<Name>), DeoptSite>,
+        (code, at): (&Code, Moment),
         site: Site,
         reason: Option<Name>,
-    ) -> &mut DeoptSite {
+    ) -> &'a mut DeoptSite {
         rows.entry((site.clone(), reason.clone()))
             .or_insert(DeoptSite {
                 site,
@@ -83,22 +97,37 @@ pub fn deopt_sites(log: &Log) -> Vec<DeoptSite> {
                 invalidations: 0,
                 inferred: false,
                 repeating: false,
+                run: at.run,
+                compiled_in: code.method.clone(),
             })
     }
     let mut rows = BTreeMap::new();
-    for trap in &log.traps {
-        row(&mut rows, trap.site.clone(), Some(trap.reason.clone())).traps += trap.count;
+    for trap in traps {
+        row(
+            &mut rows,
+            (&trap.code, trap.first),
+            trap.site.clone(),
+            Some(trap.reason.clone()),
+        )
+        .traps += trap.count;
     }
-    for invalidation in log.invalidated(Cause::Deoptimized) {
-        let site = invalidation.site.clone().unwrap_or_else(|| Site {
-            method: invalidation.code.method.clone(),
-            bci: None,
-        });
-        let row = row(&mut rows, site, invalidation.reason.clone());
+    for invalidation in invalidations
+        .iter()
+        .filter(|i| i.cause == Cause::Deoptimized)
+    {
+        let site = invalidation
+            .site
+            .clone()
+            .unwrap_or_else(|| Site::new(invalidation.code.method.clone(), None));
+        let row = row(
+            &mut rows,
+            (&invalidation.code, invalidation.at),
+            site,
+            invalidation.reason.clone(),
+        );
         row.invalidations += 1;
         row.inferred |= invalidation.inferred;
     }
-    let runs = u64::from(log.runs);
     let mut rows: Vec<_> = rows.into_values().collect();
     for row in &mut rows {
         row.repeating =
@@ -114,7 +143,25 @@ pub struct CalleeCount<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'a Name>,
     pub sites: u64,
+    /// The part of `sites` that each compiler is known to account for.
+    pub c1_sites: u64,
+    pub c2_sites: u64,
 }
+
+/// A text log does not say which compiler refused a call, but each has reasons of its own.
+#[rustfmt::skip]
+const C1_REASONS: [&str; 11] = [
+    "callee is too large", "callee uses too much stack", "callee has ", "callee is synchronized",
+    "callee's ", "no static binding", "not inlineable", "inlining prohibited by policy",
+    "total inlining greater", "recursive inlining too deep", "don't inline Throwable",
+];
+#[rustfmt::skip]
+const C2_REASONS: [&str; 14] = [
+    "too big", "hot method too big", "already compiled into", "virtual call", "never executed",
+    "executed < ", "low call site frequency", "call site not reached", "size > DesiredMethodLimit",
+    "NodeCountInliningCutoff", "recursive inlining is too deep", "unloaded signature classes",
+    "exception method", "too cold",
+];
 
 pub fn intrinsics(log: &Log) -> Vec<CalleeCount<'_>> {
     count_callees(log, |outcome| {
@@ -134,19 +181,31 @@ fn count_callees<'a>(
     log: &'a Log,
     pick: impl Fn(&'a Outcome) -> Option<Option<&'a Name>>,
 ) -> Vec<CalleeCount<'a>> {
-    let mut counts: HashMap<_, u64> = HashMap::default();
-    for (_, call, sites) in log.calls() {
+    let mut counts: HashMap<_, [u64; 3]> = HashMap::default();
+    for (code, call, sites) in log.calls() {
         if let Some(reason) = pick(&call.outcome) {
-            *counts.entry((&call.callee, reason)).or_default() += u64::from(sites);
+            let among = |starts: &[&str]| {
+                reason.is_some_and(|why| starts.iter().any(|start| why.as_str().starts_with(start)))
+            };
+            let c1 = code.map_or_else(|| among(&C1_REASONS), |code| code.tier < C2);
+            let c2 = code.map_or_else(|| among(&C2_REASONS), |code| code.tier == C2);
+            let totals = counts.entry((&call.callee, reason)).or_default();
+            for (total, counts) in totals.iter_mut().zip([true, c1, c2]) {
+                *total += u64::from(sites) * u64::from(counts);
+            }
         }
     }
     let mut rows: Vec<_> = counts
         .into_iter()
-        .map(|((method, reason), sites)| CalleeCount {
-            method,
-            reason,
-            sites,
-        })
+        .map(
+            |((method, reason), [sites, c1_sites, c2_sites])| CalleeCount {
+                method,
+                reason,
+                sites,
+                c1_sites,
+                c2_sites,
+            },
+        )
         .collect();
     rows.sort_unstable_by_key(|row| (Reverse(row.sites), row.method, row.reason));
     rows
@@ -157,5 +216,15 @@ pub fn method_names(log: &Log) -> HashSet<&Name> {
     let compiled = log.compilations.iter().map(|c| &c.code.method);
     let invalidated = log.invalidations.iter().map(|i| &i.code.method);
     let called = log.calls().map(|(_, call, _)| &call.callee);
-    compiled.chain(invalidated).chain(called).collect()
+    let banned = log.bans.iter().map(|ban| &ban.site.method);
+    let trapped = log.traps.iter().map(|trap| &trap.code.method);
+    let sampled = log.jvms.iter().flat_map(|jvm| jvm.profile.methods());
+    let sampled = sampled.map(|samples| &samples.site.method);
+    (compiled
+        .chain(invalidated)
+        .chain(called)
+        .chain(banned)
+        .chain(trapped)
+        .chain(sampled))
+    .collect()
 }

@@ -71,3 +71,11 @@ pub fn count(n: impl TryInto<u64>, noun: &str) -> String {
         n => format!("{n} {noun}s"),
     }
 }
+
+/// `1,234,567`.
+pub fn grouped(n: u64) -> String {
+    match n {
+        0..1000 => n.to_string(),
+        _ => format!("{},{:03}", grouped(n / 1000), n % 1000),
+    }
+}

@@ -6,9 +6,9 @@ use proptest::test_runner::RngSeed;
 
 use super::decorators::Stamp;
 use super::line::{self, Head, Size};
-use super::read;
+use super::recorder::Recorder;
 use crate::error::ReadError;
-use crate::model::C2;
+use crate::model::{C2, Log};
 
 const TEXT: &str = include_str!("../../tests/command/logs/story.txt");
 const XML: &str = include_str!("../../tests/command/logs/story.xml");
@@ -21,7 +21,15 @@ const PIECES: &[&str] = &[
     "/0x", "\\->", "   made not entrant", ": not used", "   COMPILE SKIPPED: x", "   (intrinsic)",
     "callee changed to", "<", ">", "'", "&", "</parse>", "<parse method='2'>", "<fragment>",
     "<hotspot_log version='1'>", "<task_done success='0'/>", "<intrinsic id='_x'/>",
+    "made not compilable on level 4 ", "C2:", "no compiler:", "<args>", "<late_inline method='3'>",
+    "<jvms bci='1' method='2'/>", "</late_inline>", "<code_cache_full/>", "<call method='7'/>",
 ];
+
+fn read(bytes: &[u8]) -> Result<Log, ReadError> {
+    let mut recorder = Recorder::new("*".parse().ok());
+    super::read_lines(bytes, &mut recorder)?;
+    recorder.finish()
+}
 
 fn config() -> ProptestConfig {
     let mut config = ProptestConfig::default();
@@ -38,6 +46,8 @@ fn assert_survives(bytes: &[u8]) {
         Ok(log) => {
             assert!(log.compilations.is_sorted_by_key(|c| c.at));
             assert!(log.invalidations.is_sorted_by_key(|i| i.at));
+            assert_eq!(log.jvms.len(), log.runs as usize);
+            crate::findings::find(&log);
             assert!(log.compilations.iter().all(|c| c.code.tier <= C2));
         }
         Err(error) => assert!(matches!(error, ReadError::NoEvents), "{error}"),

@@ -15,6 +15,7 @@ use crate::model::C2;
 
 /// HotSpot puts this many spaces after the tier, and more after an id that has no tier.
 const SPACES_AFTER_TIER: usize = 7;
+const COMPILER_NAMES: [&str; 4] = ["C1:", "C2:", "JVMCI:", "no compiler:"];
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Size {
@@ -157,8 +158,17 @@ fn read_columns(text: &str) -> Option<(&str, Columns)> {
 fn read_up_to_tier(text: &str, tier: Option<u8>) -> Option<(&str, Columns)> {
     let (before_flags, osr) = strip_flags(text, "%s!bn");
     let (before_id, id) = last_word(before_flags);
+    // `-XX:+CIPrintCompilerName` puts a name before the id, which touches it from 1000 on.
+    let (before_id, id) = match id.rsplit_once(':').filter(|(name, _)| is_compiler(name)) {
+        Some((name, id)) => (&before_flags[..before_id.len() + name.len() + 1], id),
+        None => (before_id, id),
+    };
     let id = id.parse().ok()?;
     let before_id = before_id.trim_end();
+    let named = COMPILER_NAMES
+        .iter()
+        .find_map(|name| before_id.strip_suffix(name));
+    let before_id = named.unwrap_or(before_id).trim_end();
     let before_time = before_id.trim_end_matches(|c: char| c.is_ascii_digit());
     let time = &before_id[before_time.len()..];
     // Digits that touch foreign text may be partly the program's, so they are no time to trust.
@@ -175,6 +185,14 @@ fn read_up_to_tier(text: &str, tier: Option<u8>) -> Option<(&str, Columns)> {
         osr,
     };
     Some((before_time, columns))
+}
+
+fn is_compiler(word: &str) -> bool {
+    let last_word = |name: &'static str| name.trim_end_matches(':').rsplit(' ').next();
+    COMPILER_NAMES
+        .into_iter()
+        .filter_map(last_word)
+        .any(|name| word.ends_with(name))
 }
 
 /// Takes words made of `flags` off the end of `text`, and says whether `%` was among them.

@@ -1,26 +1,32 @@
 //! Streams a log, tells its format from its content, and builds the event model.
 //!
-//! All formats are read a line at a time. HotSpot writes one XML tag to a line, so a torn or
+//! All but flight recordings are read a line at a time. HotSpot writes one XML tag to a line, so a torn or
 //! foreign line costs only itself, where a whole-document parser would have to give up.
 
+mod decisions;
 mod decorators;
+mod input;
 mod line;
+mod notice;
+mod recorded;
 mod recorder;
+mod recording;
+mod symbols;
 mod tag;
 mod task;
 mod text;
 mod xml;
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, ReadError};
 use crate::model::Log;
+use crate::pattern::Pattern;
+use input::Input;
 use recorder::Recorder;
 use text::TextReader;
 use xml::XmlReader;
@@ -30,41 +36,64 @@ pub const MAX_LINE_BYTES: usize = 16 << 20;
 pub const MAX_INLINE_DEPTH: usize = 4096;
 const BUFFER_BYTES: usize = 128 << 10;
 
-/// Reads the file at `path`, or standard input for `-`, with a progress bar on a terminal.
-pub fn load(path: &Path) -> Result<Log, Error> {
-    open(path).map_err(|source| Error::Log {
+/// Reads the file at `path`, the XML logs in a folder, or standard input for `-`.
+///
+/// Inlining trees are kept for the methods that `trees` may choose.
+pub fn load(path: &Path, trees: Option<&Pattern>) -> Result<Log, Error> {
+    let failed = |path: &Path, source| Error::Log {
         path: path.to_owned(),
         source,
-    })
-}
-
-fn open(path: &Path) -> Result<Log, ReadError> {
-    if path == Path::new("-") {
-        return read(progress(0).wrap_read(io::stdin().lock()));
-    }
-    let file = File::open(path)?;
-    read(progress(file.metadata()?.len()).wrap_read(file))
-}
-
-/// A pipe has no size to count towards; pass 0.
-fn progress(size: u64) -> ProgressBar {
-    let template = match size {
-        0 => "{spinner} {bytes} read",
-        _ => "{wide_bar} {bytes} of {total_bytes}, {eta} left",
     };
-    ProgressBar::new(size)
-        .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
-        .with_finish(ProgressFinish::AndClear)
+    let mut recorder = Recorder::new(trees.cloned());
+    let files = match path.is_dir() {
+        true => logs_in(path).map_err(|error| failed(path, error))?,
+        false => vec![path.to_owned()],
+    };
+    for file in &files {
+        if !recorder.run_is_empty() {
+            recorder.start_next_run();
+        }
+        recorder.file = (file != Path::new("-")).then(|| file.clone());
+        let result = input::open(file).and_then(|input| read_file(input, &mut recorder));
+        result.map_err(|error| failed(file, error))?;
+    }
+    recorder.finish().map_err(|error| failed(path, error))
 }
 
-fn read(input: impl Read) -> Result<Log, ReadError> {
+/// Shorter names first, which puts the process ids of `oxjit run` in order.
+pub fn logs_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
+    let mut logs = Vec::new();
+    for entry in folder.read_dir()? {
+        let path = entry?.path();
+        let name = path.to_string_lossy();
+        if (name.ends_with(".xml") || name.ends_with(".xml.gz")) && path.is_file() {
+            logs.push(path);
+        }
+    }
+    logs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+    match logs.is_empty() {
+        true => Err(ReadError::EmptyFolder),
+        false => Ok(logs),
+    }
+}
+
+fn read_file(input: Input, recorder: &mut Recorder) -> Result<(), ReadError> {
+    match input.start.starts_with(recording::MAGIC) {
+        true => recording::read(input.bytes, recorder)?,
+        false => read_lines(input.bytes, recorder)?,
+    }
+    recorder.log.gaps.cut_off |= input.cut_off.get();
+    Ok(())
+}
+
+fn read_lines(input: impl Read, recorder: &mut Recorder) -> Result<(), ReadError> {
     // PowerShell's `>` saves UTF-16.
     let decoded = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(input);
     let mut input = BufReader::with_capacity(BUFFER_BYTES, decoded);
-    let mut recorder = Recorder::default();
+    recorder.line = 0;
     let mut text = TextReader::default();
     let mut xml: Option<XmlReader> = None;
     let mut past_xml = false;
@@ -90,7 +119,7 @@ fn read(input: impl Read) -> Result<Log, ReadError> {
         if line.is_empty() || line.starts_with("<?xml ") && line.ends_with("?>") {
             continue;
         }
-        if xml.is_none() && recorder.is_empty() && xml::opens_log(&line) {
+        if xml.is_none() && recorder.run_is_empty() && xml::opens_log(&line) {
             xml = Some(XmlReader::default());
         }
         past_xml = line.ends_with("</hotspot_log>") || past_xml && !xml::opens_log(&line);
@@ -99,17 +128,14 @@ fn read(input: impl Read) -> Result<Log, ReadError> {
             None => xml::opens_log(&line),
         };
         match &mut xml {
-            Some(xml) => xml.read_line(&line, ended, &mut recorder)?,
-            None => text.read_line(&line, ended, &mut recorder),
+            Some(xml) => xml.read_line(&line, ended, recorder)?,
+            None => text.read_line(&line, ended, recorder),
         }
     }
     if let Some(xml) = xml {
-        xml.finish(&mut recorder);
+        xml.finish(recorder);
     }
-    if recorder.is_empty() {
-        return Err(ReadError::NoEvents);
-    }
-    Ok(recorder.finish())
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,9 +1,16 @@
 //! Collects events from either reader, and decides why code was invalidated.
 
+use std::path::PathBuf;
+
 use foldhash::{HashMap, HashSet};
 
-use crate::model::{C2, Cause, Code, Compilation, Invalidation, Log, Moment, Site, Trap};
+use crate::error::ReadError;
+use crate::jvm::{self, CacheFull, Jvm};
+use crate::model::{
+    Ban, C2, Cause, Code, Compilation, Format, Invalidation, Log, Moment, Site, Trap,
+};
 use crate::name::{Name, Names};
+use crate::pattern::Pattern;
 
 /// Ids count from 1. A run's lowest id may be a little higher, as some tasks are never compiled.
 pub const MAX_FIRST_ID: u32 = 100;
@@ -58,13 +65,43 @@ pub struct Recorder {
     pub names: Names,
     /// The number of the line being read, from 1.
     pub line: u64,
+    /// The file being read, and the JVM that its current run tells of.
+    pub file: Option<PathBuf>,
+    pub jvm: Jvm,
+    /// A pattern for inlining trees, and its looser form.
+    trees: Option<[Pattern; 2]>,
+    /// A text log has shown `-XX:CompileCommand=PrintCompilation`.
+    pub methods_chosen: bool,
     run_number: u32,
     run: Run,
 }
 
 impl Recorder {
-    pub fn is_empty(&self) -> bool {
-        self.log.compilations.is_empty() && self.log.invalidations.is_empty()
+    pub fn new(trees: Option<Pattern>) -> Recorder {
+        Recorder {
+            trees: trees.map(|pattern| [pattern.anywhere(), pattern]),
+            ..Recorder::default()
+        }
+    }
+
+    pub fn run_is_empty(&self) -> bool {
+        let banned_now = |ban: &Ban| ban.at.run == self.run_number;
+        self.run.by_id.is_empty()
+            && self.run.invalidated.is_empty()
+            && !self.log.bans.last().is_some_and(banned_now)
+    }
+
+    pub fn wants_tree(&self, method: &Name) -> bool {
+        self.trees.iter().flatten().any(|p| p.matches(method))
+    }
+
+    pub fn cache_full(&mut self, time_ms: Option<u64>) {
+        (self.jvm.cache_full).get_or_insert(CacheFull { first_ms: time_ms });
+    }
+
+    /// Notes that this code is gone, and returns whether that is news.
+    pub fn first_invalidation(&mut self, id: u32) -> bool {
+        self.run.invalidated.insert(id)
     }
 
     pub fn moment(&self, time_ms: Option<u64>) -> Moment {
@@ -76,6 +113,10 @@ impl Recorder {
     }
 
     pub fn start_next_run(&mut self) {
+        self.log.gaps.chosen_methods_only |= self.lacks_invalidations();
+        let mut jvm = std::mem::take(&mut self.jvm);
+        jvm.file = self.file.clone();
+        self.log.jvms.push(jvm);
         self.run = Run::default();
         self.run_number += 1;
     }
@@ -87,6 +128,9 @@ impl Recorder {
     pub fn compiled(&mut self, code: Code, time_ms: Option<u64>) {
         let index = self.log.compilations.len();
         self.run.by_id.insert(code.id, index);
+        if self.jvm.benchmark.is_none() {
+            self.jvm.benchmark = jvm::benchmark_of(&code.method);
+        }
         for slot in Slot::all(&code) {
             self.run.by_slot.entry(slot).or_default().push(index);
         }
@@ -95,12 +139,22 @@ impl Recorder {
             at: self.moment(time_ms),
             failure: None,
             calls: None,
+            costly: Box::default(),
+            tree: None,
         });
     }
 
     /// Marks a compilation as failed, so that it replaces nothing.
     pub fn failed(&mut self, code: Code, time_ms: Option<u64>, reason: Name) {
         let id = code.id;
+        if reason
+            .as_str()
+            .to_ascii_lowercase()
+            .replace(' ', "")
+            .contains("codecacheisfull")
+        {
+            self.cache_full(time_ms);
+        }
         if !self.run.by_id.contains_key(&id) {
             self.compiled(code, time_ms);
         }
@@ -158,7 +212,7 @@ impl Recorder {
         stated: Option<&str>,
         evidence: Option<Evidence>,
     ) {
-        if !self.run.invalidated.insert(code.id) {
+        if !self.first_invalidation(code.id) {
             return;
         }
         let (cause, inferred) = match (stated, &evidence) {
@@ -195,22 +249,64 @@ impl Recorder {
         }
     }
 
-    pub fn finish(self) -> Log {
+    /// A `CompileCommand` or a compiler directive can print the compilations of chosen methods, and
+    /// HotSpot then prints no invalidations. It may not announce that, so look at what is missing.
+    fn lacks_invalidations(&self) -> bool {
+        let run = &self.run;
+        if self.log.format != Format::PrintCompilation || !run.invalidated.is_empty() {
+            return false;
+        }
+        // Newer code retires the older, unless the JVM exits first.
+        let code = |index: &usize| &self.log.compilations[*index].code;
+        let last_id = run.by_id.keys().max().copied().unwrap_or(0);
+        let last_c2 = run.by_id.values().filter(|i| code(i).tier == C2).max();
+        let unretired = run.by_slot.iter().any(|(slot, all)| {
+            let finished = |newer: &usize| code(newer).tier == C2 && Some(newer) < last_c2;
+            !slot.osr && all.iter().skip(1).any(finished)
+        });
+        // Ids are given out in order, and few tasks are dropped, so nearly all should be there.
+        let sparse = run.by_id.len() * 4 < last_id as usize * 3;
+        self.methods_chosen || unretired || sparse
+    }
+
+    pub fn finish(mut self) -> Result<Log, ReadError> {
+        let recorded = self.log.recording.is_some();
+        if recorded || !self.run_is_empty() {
+            self.start_next_run();
+        }
+        if self.run_number == 0 {
+            return Err(ReadError::NoEvents);
+        }
         let mut log = self.log;
-        log.runs = self.run_number + 1;
+        log.runs = self.run_number;
+        let version = log.jvms.iter().rev().find_map(|jvm| jvm.version.clone());
+        log.jvm_version = version;
         let lowest_id = log.compilations.iter().map(|c| c.code.id).min();
-        log.gaps.starts_late |= lowest_id.is_none_or(|id| id > MAX_FIRST_ID);
+        log.gaps.starts_late |= !recorded && lowest_id.is_none_or(|id| id > MAX_FIRST_ID);
         log.compilations.sort_unstable_by_key(|c| c.at);
         log.invalidations
             .sort_by_key(|invalidation| invalidation.at);
         log.traps.sort_by_key(|trap| trap.first);
-        log
+        Ok(log)
     }
 }
 
 fn stated_cause(reason: &str) -> Cause {
-    const REPLACED: [&str; 3] = ["not used", "OSR invalidation", "JVMCI register method"];
-    const DEOPTIMIZED: [&str; 4] = ["trap", "deoptimiz", "code patch", "exception handler"];
+    const REPLACED: [&str; 4] = [
+        "not used",
+        "OSR invalidation",
+        "JVMCI register method",
+        "JVMCI replace",
+    ];
+    const DEOPTIMIZED: [&str; 7] = [
+        "trap",
+        "deoptimiz",
+        "code patch",
+        "exception handler",
+        "JVMCI invalidate",
+        "JVMCI materialize",
+        "JVMCI reprofile",
+    ];
     if REPLACED.iter().any(|start| reason.starts_with(start)) {
         Cause::Replaced
     } else if DEOPTIMIZED.iter().any(|word| reason.contains(word)) {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use quick_xml::events::BytesStart;
 
 use super::recorder::Recorder;
-use crate::model::{C2, Code};
+use crate::model::{C2, Code, Site};
 use crate::name::{Name, Names};
 
 /// The still-escaped values of the named attributes, found in one pass that stops at the last.
@@ -36,11 +36,22 @@ pub fn unescape(value: &str) -> Cow<'_, str> {
 }
 
 /// Splits `pkg.Class name (I)V` into the method's name and its descriptor.
-pub fn method<'a>(value: &'a str, names: &mut Names) -> Option<(Name, &'a str)> {
+fn method<'a>(value: &'a str, names: &mut Names) -> Option<(Name, &'a str)> {
     let (class, rest) = value.split_once(' ')?;
     let (name, signature) = rest.split_at(rest.rfind(" (")?);
     let method = names.method(&unescape(class), &unescape(name));
     Some((method, signature.trim_start()))
+}
+
+/// The method that a tag names in full, with its bytecode index if it has one.
+pub fn site(tag: &BytesStart, names: &mut Names) -> Option<Site> {
+    let [bci, name, bytes] = attributes(tag, ["bci", "method", "bytes"]);
+    let (name, signature) = method(name?, names)?;
+    Some(Site {
+        signature: Some(names.get(&unescape(signature))),
+        bytes: number(bytes),
+        ..Site::new(name, number(bci))
+    })
 }
 
 /// The code that a `<task>` or an `<nmethod>` describes, and its time stamp.

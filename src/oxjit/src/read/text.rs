@@ -4,11 +4,13 @@ use std::mem;
 
 use super::decorators::{self, Stamp};
 use super::line::{self, Columns, Head, Record, Size};
+use super::notice;
 use super::recorder::{MAX_FIRST_ID, Recorder};
-use crate::model::{C2, Call, Code, Format, Outcome};
+use crate::model::{C2, Call, Code, Format, HUGE_METHOD_BYTES, Outcome, Site};
 
 const NOT_ENTRANT: &str = "made not entrant";
 const SKIPPED: &str = "COMPILE SKIPPED";
+const FIRST_HUGE: u32 = HUGE_METHOD_BYTES + 1;
 const TYPE_PROFILE: &str = "\\->";
 
 /// A JVM that prints each record twice takes turns, with at most one pending for each thread.
@@ -35,6 +37,9 @@ impl TextReader {
         // A log copied from a web page is padded with no-break spaces.
         let plain = (!line.is_ascii()).then(|| line.replace('\u{a0}', " "));
         let line = plain.as_deref().unwrap_or(line);
+        if ended && notice::read(line, self.last_time_ms, recorder) {
+            return;
+        }
         let mut records = Vec::new();
         let foreign = line::parse(line, &mut records);
         let cut = !ended && could_start_a_record(line);
@@ -137,7 +142,8 @@ impl TextReader {
         if message.starts_with("made ") || message.starts_with("blocked") {
             return true; // "made zombie" and the like: steps in freeing code already invalidated
         }
-        let whole = message.is_empty() || message == "(static)";
+        let whole =
+            message.is_empty() || ["(static)", "(hosted JVMCI compilation)"].contains(&message);
         if known_id {
             if cut || !whole || !could_be_next_run {
                 // A later line about known code, with its message lost.
@@ -184,8 +190,16 @@ impl TextReader {
                 call.outcome = outcome;
             }
         } else {
+            let callee = recorder.names.method(record.class, record.method);
+            if let Size::Bytes(bytes @ FIRST_HUGE..) = record.size {
+                let method = Site {
+                    bytes: Some(bytes),
+                    ..Site::new(callee.clone(), None)
+                };
+                recorder.jvm.huge.entry(method).or_default();
+            }
             site.push(Call {
-                callee: recorder.names.method(record.class, record.method),
+                callee,
                 caller: None,
                 outcome,
                 native: false,
@@ -267,10 +281,14 @@ pub fn holds_event(line: &str) -> bool {
 
 /// Looks in foreign text for signs that the log lacks something.
 fn note_remains(foreign: &str, recorder: &mut Recorder) {
+    let command = foreign.strip_prefix("CompileCommand: ").unwrap_or("");
+    let chooses_methods = command.starts_with("PrintCompilation ");
+    recorder.methods_chosen |= chooses_methods;
     let gaps = &mut recorder.log.gaps;
+    gaps.chosen_methods_only |= chooses_methods && command.ends_with("false");
     gaps.torn_events += u64::from(foreign.contains(NOT_ENTRANT) || foreign.contains(SKIPPED));
     gaps.torn_calls += u64::from(foreign == "intrinsic" || foreign.contains("(intrinsic"));
-    gaps.chosen_calls_only |= foreign.starts_with("CompileCommand: PrintIn");
+    gaps.chosen_calls_only |= command.starts_with("PrintIn");
 }
 
 fn note_torn(record: &Record, recorder: &mut Recorder) {

@@ -14,7 +14,8 @@ use super::recorder::{Evidence, Recorder};
 use super::tag::{self, attributes, number, unescape};
 use super::task::Task;
 use crate::error::ReadError;
-use crate::model::{C2, Format, Site};
+use crate::jvm::Waiting;
+use crate::model::{Ban, C2, Format};
 use crate::name::Name;
 
 /// Whether `line` shows that this is an XML log, or the later part of one.
@@ -25,14 +26,7 @@ pub fn opens_log(line: &str) -> bool {
 
 /// Whether `line` is just one of the frequent tags that no report uses: over a third of all lines.
 fn is_filler(line: &str) -> bool {
-    const STARTS: [&str; 6] = [
-        "<phase",
-        "</phase",
-        "<dependency ",
-        "<type ",
-        "<branch ",
-        "<loop",
-    ];
+    const STARTS: [&str; 5] = ["<phase", "</phase", "<dependency ", "<branch ", "<loop"];
     STARTS.iter().any(|start| line.starts_with(start))
         && memchr::memchr(b'<', &line.as_bytes()[1..]).is_none()
 }
@@ -45,6 +39,9 @@ enum Section {
     /// The header and the statistics, which the JVM writes as free text.
     Prose,
     Release,
+    Arguments,
+    Command,
+    Properties,
     Tty,
     /// The start of a task that the JVM's exit interrupted, wrapped in CDATA.
     Fragment,
@@ -71,6 +68,8 @@ pub struct XmlReader {
     trap: Option<OpenTrap>,
     /// Only the queue names the loop that an OSR compilation enters.
     queued_loops: HashMap<u32, u32>,
+    /// What C2 has been asked for and has not finished.
+    waiting: HashMap<u32, Waiting>,
     highest_c1_tier: u8,
     in_c1_thread: bool,
     task: Option<Task>,
@@ -93,6 +92,7 @@ impl XmlReader {
         if is_filler(line) {
             return Ok(());
         }
+        self.read_header(line, recorder);
         let mut reader = Reader::from_str(line);
         let config = reader.config_mut();
         config.allow_dangling_amp = true;
@@ -129,6 +129,25 @@ impl XmlReader {
         recorder.log.format = Format::LogCompilation;
         recorder.log.gaps.cut_off |= !self.closed;
         recorder.log.gaps.starts_late |= !self.opened;
+        recorder.jvm.waiting = self.waiting.into_values().collect();
+    }
+
+    /// The header's values are lines of text. The last may have its closing tag on the same line.
+    fn read_header(&self, line: &str, recorder: &mut Recorder) {
+        let text = || unescape(line.split('<').next().unwrap_or(line).trim());
+        let jvm = &mut recorder.jvm;
+        match self.section {
+            Section::Arguments => jvm
+                .flags
+                .extend(text().split_whitespace().map(str::to_owned)),
+            Section::Command if jvm.command.is_none() => jvm.command = Some((*text()).into()),
+            Section::Properties => {
+                if let Some((key, value)) = text().split_once('=') {
+                    jvm.set_property(key, value);
+                }
+            }
+            _ => {}
+        }
     }
 
     fn expects(&self, text: &str, line: &str, recorder: &mut Recorder) -> bool {
@@ -136,10 +155,11 @@ impl XmlReader {
         match self.section {
             _ if text.is_empty() => true,
             Section::Release => {
-                recorder.log.jvm_version = Some(recorder.names.get(text));
+                recorder.jvm.version = Some(recorder.names.get(text));
                 true
             }
             Section::Prose | Section::Fragment => true,
+            Section::Arguments | Section::Command | Section::Properties => true,
             // With `PrintCompilation` on as well, its lines are copied here.
             Section::Tty => line.contains("::") || line.contains("TypeProfile"),
             Section::Markup => false,
@@ -153,8 +173,11 @@ impl XmlReader {
             ("task_done", _) => self.finish_task(tag, recorder),
             ("nmethod", _) => self.install(tag, recorder),
             ("make_not_entrant", _) => self.invalidate(tag, recorder),
+            ("make_not_compilable", _) => ban(tag, recorder),
             ("hotspot_log", _) => {
                 self.start_run(recorder);
+                let values = attributes(tag, ["process", "time_ms"]);
+                [recorder.jvm.pid, recorder.jvm.started_ms] = values.map(|v| v?.parse().ok());
                 Some(())
             }
             ("fragment", _) => {
@@ -171,10 +194,10 @@ impl XmlReader {
 
     fn close(&mut self, name: &str) {
         match name {
-            "parse" => self.task.iter_mut().for_each(Task::leave_body),
+            "parse" | "late_inline" => self.task.iter_mut().for_each(|task| task.close(name)),
             "task" => self.task = None,
             "uncommon_trap" => self.trap = None,
-            "release" => self.section = Section::Prose,
+            "release" | "args" | "command" | "properties" => self.section = Section::Prose,
             "statistics" => self.section = Section::Tty,
             "tty" | "fragment" => self.section = Section::Markup,
             "hotspot_log" => (self.closed, self.section) = (true, Section::Markup),
@@ -183,10 +206,11 @@ impl XmlReader {
     }
 
     fn start_run(&mut self, recorder: &mut Recorder) {
-        if !recorder.is_empty() {
+        if !recorder.run_is_empty() {
             std::mem::take(self).finish(recorder);
             recorder.start_next_run();
         }
+        (*self, recorder.jvm) = Default::default();
         (self.opened, self.section) = (true, Section::Prose);
     }
 
@@ -194,7 +218,12 @@ impl XmlReader {
     fn note(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
         match tag.name().0 {
             "release" => self.section = Section::Release,
+            "args" => self.section = Section::Arguments,
+            "command" => self.section = Section::Command,
+            "properties" => self.section = Section::Properties,
             "statistics" => self.section = Section::Prose,
+            "code_cache_full" => recorder.cache_full(stamp(tag)),
+            "tty_done" => recorder.jvm.end_ms = stamp(tag),
             "tty" => self.section = Section::Tty,
             "writer" => self.writer = number(attributes(tag, ["thread"])[0])?,
             "start_compile_thread" => {
@@ -202,7 +231,13 @@ impl XmlReader {
             }
             "task_queued" => {
                 self.evidence.remove(&self.writer);
-                let [id, bci] = attributes(tag, ["compile_id", "osr_bci"]);
+                let [id, bci, level] = attributes(tag, ["compile_id", "osr_bci", "level"]);
+                // The level is left out for the highest tier in use.
+                if level.is_none_or(|level| level == "4") {
+                    let (code, since) = tag::code(tag, false, 1, recorder)?;
+                    let since_ms = since.and_then(seconds_to_ms).unwrap_or(0);
+                    self.waiting.insert(code.id, Waiting { code, since_ms });
+                }
                 self.queued_loops.insert(number(id)?, number(bci)?);
             }
             "dependency_failed" => {
@@ -231,11 +266,7 @@ impl XmlReader {
     /// The first `<jvms>` under a trap is its site; later ones are the callers it was inlined in.
     fn place_trap(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
         let trap = self.trap.take()?;
-        let [bci, method] = attributes(tag, ["bci", "method"]);
-        let site = Site {
-            method: tag::method(method?, &mut recorder.names)?.0,
-            bci: number(bci),
-        };
+        let site = tag::site(tag, &mut recorder.names)?;
         let OpenTrap { id, reason, .. } = trap;
         recorder.trapped(id, trap.time_ms, site.clone(), reason.clone());
         match trap.may_invalidate {
@@ -249,6 +280,7 @@ impl XmlReader {
 
     fn install(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
         let (mut code, stamp) = tag::code(tag, false, 1, recorder)?;
+        self.waiting.remove(&code.id);
         code.osr_bci = self.queued_loops.remove(&code.id);
         if code.tier < C2 {
             self.highest_c1_tier = self.highest_c1_tier.max(code.tier);
@@ -278,7 +310,10 @@ impl XmlReader {
     fn start_task(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
         let c1_tier = self.highest_c1_tier.max(1);
         let code = tag::code(tag, self.in_c1_thread, c1_tier, recorder);
-        self.task = code.map(|(code, _)| Task::new(code));
+        self.task = code.map(|(code, _)| {
+            let wants_tree = recorder.wants_tree(&code.method);
+            Task::new(code, wants_tree)
+        });
         self.task.as_ref().map(drop)
     }
 
@@ -286,7 +321,8 @@ impl XmlReader {
         let task = self.task.take()?;
         let [success, stamp] = attributes(tag, ["success", "stamp"]);
         let (code, time_ms) = (task.code.clone(), stamp.and_then(seconds_to_ms));
-        let id = code.id;
+        let (id, tier) = (code.id, code.tier);
+        self.waiting.remove(&id);
         match (success?, &task.failure) {
             ("0", Some(reason)) if reason.as_str() == "stale task" => recorder.log.stale_tasks += 1,
             ("0", reason) => {
@@ -298,9 +334,39 @@ impl XmlReader {
                 if recorder.compilation(id).is_none() {
                     recorder.compiled(code, time_ms);
                 }
-                recorder.compilation(id)?.calls = Some(task.into_calls());
+                let wants_tree = task.wants_tree;
+                let (decisions, names) = (task.finish(), &mut recorder.names);
+                for (method, runs) in decisions.huge_methods(names) {
+                    let most = recorder.jvm.huge.entry(method).or_default();
+                    *most = runs.max(*most);
+                }
+                let costly = (tier == C2).then(|| decisions.costly(names));
+                let tree = wants_tree.then(|| decisions.tree(names));
+                let compilation = recorder.compilation(id)?;
+                compilation.calls = Some(decisions.totals());
+                (compilation.costly, compilation.tree) = (costly.unwrap_or_default(), tree);
             }
         }
         Some(())
     }
+}
+
+fn stamp(tag: &BytesStart) -> Option<u64> {
+    attributes(tag, ["stamp"])[0].and_then(seconds_to_ms)
+}
+
+fn ban(tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
+    let [osr, level, reason, calls, loops] =
+        attributes(tag, ["osr", "level", "reason", "count", "backedge_count"]);
+    let ban = Ban {
+        site: tag::site(tag, &mut recorder.names)?,
+        at: recorder.moment(stamp(tag)),
+        // A negative level stands for all of them.
+        tier: level?.parse().ok().filter(|tier| *tier <= C2),
+        osr: osr == Some("1"),
+        reason: recorder.names.get(&unescape(reason.unwrap_or(""))),
+        count: number(calls).max(number(loops)).map(u64::from),
+    };
+    recorder.log.bans.push(ban);
+    Some(())
 }

@@ -1,14 +1,16 @@
-//! A self-contained page: the tier timeline, then the overview's tables. It runs no script.
+//! A self-contained page: the findings, the tier timeline, then the overview's tables. It runs no script.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::findings::Section;
 use super::life::{self, Event, Life};
-use super::{overview, words};
+use super::overview;
 use crate::model::{C2, Compilation, Log, Moment};
 use crate::table::Table;
+use crate::words;
 
 /// More rows than this make browsers slow and readers no wiser.
 const MAX_ROWS: usize = 500;
@@ -24,7 +26,8 @@ impl Axis {
     fn new(log: &Log) -> Axis {
         let moments = (log.compilations.iter().map(|c| c.at))
             .chain(log.invalidations.iter().map(|i| i.at))
-            .chain(log.traps.iter().map(|trap| trap.first));
+            .chain(log.traps.iter().map(|trap| trap.first))
+            .chain(log.bans.iter().map(|ban| ban.at));
         let last_time = moments.clone().filter_map(|at| at.time_ms).max();
         let last = last_time.or(moments.map(|at| at.line).max()).unwrap_or(0);
         Axis {
@@ -53,11 +56,17 @@ impl Axis {
     }
 }
 
-pub fn page(log: &Log, top: usize) -> String {
+pub fn page(
+    log: &Log,
+    headline: &str,
+    jvms: Option<&Table>,
+    findings: &Section,
+    top: usize,
+) -> String {
     let mut lives = life::lives(log, |_| true);
     lives.sort_by_cached_key(|life| {
         let deoptimizations = life.events.iter().filter(|e| e.is_deoptimization()).count();
-        let highest_tier = life.events.iter().map(|e| e.code_and_time().0.tier).max();
+        let highest_tier = life.events.iter().map(|e| e.tier()).max();
         Reverse((deoptimizations, highest_tier, life.events.len()))
     });
     let axis = Axis::new(log);
@@ -67,20 +76,23 @@ pub fn page(log: &Log, top: usize) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "oxjit: tier timeline" }
+                title { "oxjit report" }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { "Tier timeline" }
-                p { (overview::headline(log)) }
+                h1 { "oxjit report" }
+                p { (headline) }
                 @for warning in log.warnings() { p.warning { "Warning: " (warning) } }
+                @if let Some(jvms) = jvms { (section(jvms)) }
+                (findings_list(findings))
+                h2 { "Tier timeline" }
                 (legend())
                 div.timeline {
                     div.row.axis {
                         div { "method" }
                         div.ticks { @for tick in 0..TICKS { span { (axis.label(tick)) } } }
                     }
-                    @for life in lives.iter().take(MAX_ROWS) { (row(life, &axis)) }
+                    @for life in lives.iter().take(MAX_ROWS) { (row(log, life, &axis)) }
                 }
                 p.hint {
                     "Showing " (lives.len().min(MAX_ROWS)) " of " (lives.len())
@@ -94,6 +106,21 @@ pub fn page(log: &Log, top: usize) -> String {
     page.into_string()
 }
 
+fn findings_list(findings: &Section) -> Markup {
+    html! {
+        h2 { (findings.heading) }
+        ol.findings {
+            @for (title, lines) in &findings.shown {
+                li {
+                    h3 { (title) }
+                    dl { @for (label, text) in lines { dt { (label) } dd.place[*label == "At"] { (text) } } }
+                }
+            }
+        }
+        @for note in &findings.notes { p.hint { (note) } }
+    }
+}
+
 fn legend() -> Markup {
     html! {
         ul.legend {
@@ -103,12 +130,12 @@ fn legend() -> Markup {
             li { i.wrapper {} "native wrapper" }
             li { i.t4.thin {} "OSR (lower lane)" }
             li { b.deopt { "▼" } " deoptimized" }
-            li { b { "×" } " failed" }
+            li { b { "×" } " failed or refused" }
         }
     }
 }
 
-fn row(life: &Life, axis: &Axis) -> Markup {
+fn row(log: &Log, life: &Life, axis: &Axis) -> Markup {
     let ends: HashMap<_, _> = (life.events.iter())
         .filter_map(|event| match event {
             Event::Invalidated(invalidation) => Some((invalidation.code.id, invalidation.at)),
@@ -134,7 +161,10 @@ fn row(life: &Life, axis: &Axis) -> Markup {
                                 title=(tip(c.at, words::compilation(c))) {}
                         }
                         Event::Invalidated(i) if event.is_deoptimization() => {
-                            b.mark.deopt style=(place(i.at)) title=(tip(i.at, words::invalidation(i))) { "▼" }
+                            b.mark.deopt style=(place(i.at)) title=(tip(i.at, words::invalidation(log, i))) { "▼" }
+                        }
+                        Event::Banned(ban) => {
+                            b.mark style=(place(ban.at)) title=(tip(ban.at, words::ban(ban))) { "×" }
                         }
                         _ => {}
                     }

@@ -1,10 +1,14 @@
 //! The JSON report. Its fields are a public interface: add freely, but change none.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::model::{Cause, Code, Compilation, Format, Invalidation, Log, Moment, Site};
+use super::inlining;
+use crate::findings::{self, Finding, Kind, Ranking};
+use crate::model::{Cause, Code, Compilation, Format, Invalidation, Log, Moment, Outcome, Site};
 use crate::name::Name;
 use crate::summary::{self, CalleeCount, DeoptSite, Tier};
 
@@ -21,12 +25,58 @@ struct Report<'a> {
     warnings: Vec<String>,
     skipped_lines: u64,
     stale_tasks: u64,
+    jvms: Vec<JvmEntry<'a>>,
+    ranked_by: Ranking,
+    findings: Vec<Finding>,
+    blind_spots: BTreeMap<Kind, &'static str>,
     tiers: Vec<Tier>,
     compilations: Vec<CompilationEntry<'a>>,
     invalidations: Vec<InvalidationEntry<'a>>,
     deoptimization_sites: Vec<DeoptSite>,
     intrinsics: Option<Vec<CalleeCount<'a>>>,
     inlining_refusals: Option<Vec<CalleeCount<'a>>>,
+    not_compilable: Vec<BanEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inlining_trees: Option<Vec<Tree<'a>>>,
+}
+
+#[derive(Serialize)]
+struct JvmEntry<'a> {
+    run: u32,
+    pid: Option<u64>,
+    version: Option<&'a Name>,
+    command: Option<&'a Name>,
+    benchmark: Option<&'a Name>,
+    samples: u64,
+}
+
+#[derive(Serialize)]
+struct BanEntry<'a> {
+    method: &'a Name,
+    signature: Option<&'a Name>,
+    tier: Option<u8>,
+    osr: bool,
+    reason: &'a Name,
+    #[serde(flatten)]
+    at: Moment,
+}
+
+#[derive(Serialize)]
+struct Tree<'a> {
+    #[serde(flatten)]
+    event: Event<'a>,
+    calls: Vec<TreeCall<'a>>,
+}
+
+#[derive(Serialize)]
+struct TreeCall<'a> {
+    depth: usize,
+    site: Site,
+    callee: &'a Name,
+    bytecode_bytes: Option<u32>,
+    count: Option<u64>,
+    outcome: &'static str,
+    reason: Option<&'a Name>,
 }
 
 #[derive(Serialize)]
@@ -60,7 +110,7 @@ struct InvalidationEntry<'a> {
     cause: Cause,
     inferred: bool,
     reason: Option<&'a Name>,
-    site: Option<&'a Site>,
+    site: Option<Site>,
 }
 
 fn event(code: &Code, at: Moment) -> Event<'_> {
@@ -75,9 +125,10 @@ fn event(code: &Code, at: Moment) -> Event<'_> {
     }
 }
 
-fn compilation(compilation: &Compilation) -> CompilationEntry<'_> {
+fn compilation<'a>(log: &Log, compilation: &'a Compilation) -> CompilationEntry<'a> {
     // An empty list says "none"; null says that the log cannot tell.
-    let known = compilation.calls.is_some() || !compilation.compiled_bytecode();
+    let known =
+        compilation.calls.is_some() && log.recording.is_none() || !compilation.compiled_bytecode();
     CompilationEntry {
         event: event(&compilation.code, compilation.at),
         bytecode_bytes: compilation.code.bytes,
@@ -89,17 +140,69 @@ fn compilation(compilation: &Compilation) -> CompilationEntry<'_> {
     }
 }
 
-fn invalidation(invalidation: &Invalidation) -> InvalidationEntry<'_> {
+fn invalidation<'a>(log: &Log, invalidation: &'a Invalidation) -> InvalidationEntry<'a> {
     InvalidationEntry {
         event: event(&invalidation.code, invalidation.at),
         cause: invalidation.cause,
         inferred: invalidation.inferred,
         reason: invalidation.reason.as_ref(),
-        site: invalidation.site.as_ref(),
+        site: invalidation
+            .site
+            .as_ref()
+            .map(|site| log.locate(invalidation.at.run, site)),
     }
 }
 
-pub fn write(log: &Log, out: &mut impl Write) -> io::Result<()> {
+fn tree<'a>(log: &Log, compilation: &'a Compilation) -> Tree<'a> {
+    let calls = compilation.tree.iter().flatten().map(|(depth, call)| {
+        let (outcome, reason) = match &call.outcome {
+            Outcome::Inlined => ("inlined", None),
+            Outcome::Intrinsic => ("intrinsic", None),
+            Outcome::Refused(reason) => ("refused", Some(reason)),
+        };
+        TreeCall {
+            depth: *depth,
+            site: log.locate(compilation.at.run, &call.site),
+            callee: &call.callee.method,
+            bytecode_bytes: call.callee.bytes,
+            count: call.count,
+            outcome,
+            reason,
+        }
+    });
+    Tree {
+        event: event(&compilation.code, compilation.at),
+        calls: calls.collect(),
+    }
+}
+
+pub fn write(log: &Log, found: &[Finding], trees: bool, out: &mut impl Write) -> io::Result<()> {
+    let jvms = (0..).zip(&log.jvms).map(|(run, jvm)| JvmEntry {
+        run,
+        pid: jvm.pid,
+        version: jvm.version.as_ref(),
+        command: jvm.command.as_ref(),
+        benchmark: jvm.benchmark.as_ref(),
+        samples: jvm.profile.total,
+    });
+    let bans = log.bans.iter().map(|ban| BanEntry {
+        method: &ban.site.method,
+        signature: ban.site.signature.as_ref(),
+        tier: ban.tier,
+        osr: ban.osr,
+        reason: &ban.reason,
+        at: ban.at,
+    });
+    let kinds = Kind::value_variants().iter();
+    let blind_spots = kinds.filter_map(|&kind| Some((kind, findings::blind_spot(log, kind)?)));
+    let mut deoptimization_sites = summary::deopt_sites(log);
+    for row in deoptimization_sites
+        .iter_mut()
+        .filter(|row| row.site.bci.is_some())
+    {
+        row.site = log.locate(row.run, &row.site);
+    }
+    let trees = trees.then(|| inlining::last_compilations(log, |_| true));
     let report = Report {
         format_version: FORMAT_VERSION,
         log_format: log.format,
@@ -110,11 +213,26 @@ pub fn write(log: &Log, out: &mut impl Write) -> io::Result<()> {
         warnings: log.warnings(),
         skipped_lines: log.skipped_lines,
         stale_tasks: log.stale_tasks,
+        jvms: jvms.collect(),
+        ranked_by: findings::ranking(log),
+        findings: found.iter().map(|finding| finding.located(log)).collect(),
+        blind_spots: blind_spots.collect(),
+        not_compilable: bans.collect(),
+        inlining_trees: trees.map(|all| all.into_iter().map(|c| tree(log, c)).collect()),
         tiers: summary::tiers(log),
-        compilations: log.compilations.iter().map(compilation).collect(),
-        invalidations: log.invalidations.iter().map(invalidation).collect(),
-        deoptimization_sites: summary::deopt_sites(log),
-        intrinsics: log.records_calls().then(|| summary::intrinsics(log)),
+        compilations: log
+            .compilations
+            .iter()
+            .map(|c| compilation(log, c))
+            .collect(),
+        invalidations: log
+            .invalidations
+            .iter()
+            .map(|i| invalidation(log, i))
+            .collect(),
+        deoptimization_sites,
+        intrinsics: (log.records_calls() && log.recording.is_none())
+            .then(|| summary::intrinsics(log)),
         inlining_refusals: log.records_calls().then(|| summary::refusals(log)),
     };
     serde_json::to_writer(&mut *out, &report)?;

@@ -3,24 +3,47 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use super::words;
-use crate::model::{Call, Cause, Code, Compilation, Invalidation, Log, Moment, Outcome, Trap};
+use crate::model::{
+    Ban, Call, Cause, Compilation, HUGE_METHOD_BYTES, Invalidation, Log, Moment, Outcome, Site,
+    Trap,
+};
 use crate::name::Name;
-use crate::table::count;
+use crate::table::{count, grouped};
+use crate::words;
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     Compiled(&'a Compilation),
     Trapped(&'a Trap),
     Invalidated(&'a Invalidation),
+    Banned(&'a Ban),
 }
 
-impl<'a> Event<'a> {
-    pub fn code_and_time(self) -> (&'a Code, Moment) {
+impl Event<'_> {
+    fn method(self) -> Site {
         match self {
-            Event::Compiled(compilation) => (&compilation.code, compilation.at),
-            Event::Trapped(trap) => (&trap.code, trap.first),
-            Event::Invalidated(invalidation) => (&invalidation.code, invalidation.at),
+            Event::Compiled(compilation) => compilation.code.site(),
+            Event::Trapped(trap) => trap.code.site(),
+            Event::Invalidated(invalidation) => invalidation.code.site(),
+            Event::Banned(ban) => ban.site.clone(),
+        }
+    }
+
+    pub fn at(self) -> Moment {
+        match self {
+            Event::Compiled(compilation) => compilation.at,
+            Event::Trapped(trap) => trap.first,
+            Event::Invalidated(invalidation) => invalidation.at,
+            Event::Banned(ban) => ban.at,
+        }
+    }
+
+    pub fn tier(self) -> u8 {
+        match self {
+            Event::Compiled(compilation) => compilation.code.tier,
+            Event::Trapped(trap) => trap.code.tier,
+            Event::Invalidated(invalidation) => invalidation.code.tier,
+            Event::Banned(_) => 0,
         }
     }
 
@@ -32,7 +55,7 @@ impl<'a> Event<'a> {
 /// What happened to one overload of a method in one JVM run.
 pub struct Life<'a> {
     pub title: String,
-    pub method: &'a Name,
+    pub method: Name,
     /// In time order, and never empty.
     pub events: Vec<Event<'a>>,
 }
@@ -40,18 +63,19 @@ pub struct Life<'a> {
 pub fn lives<'a>(log: &'a Log, wanted: impl Fn(&Name) -> bool) -> Vec<Life<'a>> {
     let events = (log.compilations.iter().map(Event::Compiled))
         .chain(log.traps.iter().map(Event::Trapped))
-        .chain(log.invalidations.iter().map(Event::Invalidated));
+        .chain(log.invalidations.iter().map(Event::Invalidated))
+        .chain(log.bans.iter().map(Event::Banned));
     let mut by_method: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for event in events {
-        let (code, at) = event.code_and_time();
-        if wanted(&code.method) {
-            let key = (&code.method, &code.signature, code.bytes, at.run);
+        let site = event.method();
+        if wanted(&site.method) {
+            let key = (site.method, site.signature, site.bytes, event.at().run);
             by_method.entry(key).or_default().push(event);
         }
     }
     let lives = by_method.into_iter().map(|(key, mut events)| {
         let (method, signature, bytes, run) = key;
-        events.sort_by_key(|event| event.code_and_time().1);
+        events.sort_by_key(|event| event.at());
         let mut title = match (signature, bytes) {
             (Some(signature), _) => format!("{method}{signature}"),
             (None, Some(bytes)) => format!("{method} ({bytes} bytes)"),
@@ -84,7 +108,7 @@ impl Life<'_> {
         steps.join(" -> ")
     }
 
-    fn print(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+    fn print(&self, log: &Log, top: usize, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "\n{}\n  Tiers: {}", self.title, self.path())?;
         writeln!(out, "  {:>10}  starts in the interpreter (tier 0)", "")?;
         let mut deoptimized = false;
@@ -94,21 +118,18 @@ impl Life<'_> {
                     words::compilation(c).replacen("compiled", "recompiled", 1)
                 }
                 Event::Compiled(compilation) => words::compilation(compilation),
-                Event::Invalidated(invalidation) => words::invalidation(invalidation),
+                Event::Invalidated(invalidation) => words::invalidation(log, invalidation),
+                Event::Banned(ban) => words::ban(ban),
                 Event::Trapped(trap) => format!(
                     "#{} hit {} at {}; {}",
                     trap.code.id,
                     count(trap.count, "trap"),
-                    trap.site,
+                    log.locate(trap.first.run, &trap.site),
                     words::reason(&trap.reason)
                 ),
             };
             deoptimized |= event.is_deoptimization();
-            writeln!(
-                out,
-                "  {:>10}  {text}",
-                words::when(event.code_and_time().1)
-            )?;
+            writeln!(out, "  {:>10}  {text}", words::when(event.at()))?;
             if let Event::Compiled(compilation) = event {
                 print_calls(compilation, top, out)?;
             }
@@ -159,7 +180,7 @@ pub fn print(
 ) -> io::Result<()> {
     let lives = lives(log, &wanted);
     for life in &lives {
-        life.print(top, out)?;
+        life.print(log, top, out)?;
     }
     let mut as_callee: BTreeMap<_, BTreeMap<_, u64>> = BTreeMap::new();
     for (code, call, sites) in log.calls().filter(|(_, call, _)| wanted(&call.callee)) {
@@ -170,13 +191,29 @@ pub fn print(
             .entry(key)
             .or_default() += u64::from(sites);
     }
-    let compiled: BTreeSet<_> = lives.iter().map(|life| life.method).collect();
+    let compiled: BTreeSet<_> = log.compilations.iter().map(|c| &c.code.method).collect();
+    let huge = log.jvms.iter().flat_map(|jvm| &jvm.huge);
+    let huge: BTreeMap<_, _> = huge.map(|(site, _)| (&site.method, site.bytes)).collect();
+    if lives.is_empty() && as_callee.is_empty() {
+        writeln!(
+            out,
+            "\nIt has samples, but no compilation or trap was recorded for it."
+        )?;
+    }
     for (callee, outcomes) in as_callee {
         let alone = match compiled.contains(callee) {
             true => "",
             false => " (the log has no compilation of its own)",
         };
         writeln!(out, "\nCalls to {callee}{alone}")?;
+        if let Some(Some(bytes)) = huge.get(callee).filter(|_| !compiled.contains(callee)) {
+            let limit = grouped(HUGE_METHOD_BYTES.into());
+            writeln!(
+                out,
+                "  The likely cause: it has {} bytes of bytecode, and HotSpot compiles no method of over {limit}.",
+                grouped((*bytes).into())
+            )?;
+        }
         for ((outcome, tier), sites) in outcomes {
             let tier = tier
                 .map(|tier| format!(" in tier {tier} code"))

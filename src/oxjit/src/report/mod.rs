@@ -1,69 +1,136 @@
-//! `oxjit report`: a log as tables, as one method's life, as JSON or as a page.
+//! `oxjit report`: a log as findings and tables, as one method's life, as JSON or as a page.
 
+mod findings;
 mod html;
+mod inlining;
 mod json;
 mod life;
 mod overview;
-mod words;
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
+use std::{env, fs};
 
 use crate::cli::View;
 use crate::error::Error;
+use crate::load::{Extras, load};
 use crate::model::Log;
 use crate::name::Name;
 use crate::pattern::Pattern;
 use crate::summary;
+use findings::Section;
 pub use json::FORMAT_VERSION;
 
-/// Reads the log at `path` and reports on it.
-pub fn report(path: &Path, view: &View, json: bool, out: &mut impl Write) -> Result<(), Error> {
-    if let Some(page) = &view.html {
-        let same = |log| page.canonicalize().is_ok_and(|page| page == log);
-        if path.canonicalize().is_ok_and(same) {
-            return Err(Error::Usage(format!(
-                "--html {page:?} would overwrite the log"
-            )));
-        }
+/// Reads the log at `path` and reports on it, with the samples of `recording`.
+pub fn report(
+    path: &Path,
+    recording: Option<&Path>,
+    view: &View,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<(), Error> {
+    for input in recording.into_iter().chain([path]) {
+        spare(input, view)?;
     }
-    let mut log = crate::load(path)?;
+    let extras = Extras {
+        class_path: view.classpath.iter().flat_map(env::split_paths).collect(),
+        recording,
+        trees: view.inlining.as_ref(),
+    };
+    let mut log = load(path, &extras)?;
+    for file in log.jvms.iter().flat_map(|jvm| &jvm.file) {
+        spare(file, view)?;
+    }
     let top = view.top.rows();
-    let chosen = view.method.as_ref().map(|pattern| choose(pattern, &[&log]));
+    let pattern = view.method.as_ref().or(view.inlining.as_ref());
+    let chosen = pattern.map(|pattern| (pattern, choose(pattern, &[&log])));
+
+    let mut found = crate::findings::find(&log);
+    found.retain(|finding| !(view.hide_jdk && finding.is_in_jdk()));
+    if let Some((_, chosen)) = &chosen {
+        found.retain(|finding| finding.concerns(|name| chosen.contains(name)));
+    }
+    let section = Section::new(&log, &found, view.top.findings());
+    let jvms = findings::jvms(&log, top);
 
     // The text goes last, so that the page is written even if its reader closes the pipe early.
     let mut text = Vec::new();
-    if !json {
-        writeln!(text, "{}", overview::headline(&log))?;
-        match view.method.as_ref().zip(chosen.as_ref()) {
-            Some((pattern, chosen)) if chosen.is_empty() => {
-                let why = log.why_events_may_be_missing();
-                let why =
-                    why.unwrap_or("a method that only ran in the interpreter leaves no trace");
-                writeln!(text, "\nNo method in the log matches {pattern}; {why}.")?;
+    let headline = overview::headline(&log);
+    writeln!(text, "{headline}")?;
+    if view.hide_jdk {
+        log.hide_jdk();
+    }
+    match &chosen {
+        _ if json => {}
+        Some((pattern, chosen)) => {
+            if view.method.is_some() && !found.is_empty() {
+                section.print(&mut text)?;
             }
-            Some((_, chosen)) => life::print(&log, |name| chosen.contains(name), top, &mut text)?,
-            None => {
-                for table in overview::tables(&log, top) {
-                    table.print(&mut text)?;
-                }
+            print_methods(&log, view, pattern, chosen, &mut text)?;
+        }
+        None => {
+            jvms.iter().try_for_each(|table| table.print(&mut text))?;
+            section.print(&mut text)?;
+            for table in overview::tables(&log, top) {
+                table.print(&mut text)?;
             }
         }
     }
-    if let Some(chosen) = chosen {
+    if let Some((_, chosen)) = chosen {
         log.retain(|name| chosen.contains(name));
     }
     if let Some(path) = &view.html {
-        fs::write(path, html::page(&log, top)).map_err(|source| Error::Write {
+        let page = html::page(&log, &headline, jvms.as_ref(), &section, top);
+        fs::write(path, page).map_err(|source| Error::Write {
             path: path.clone(),
             source,
         })?;
     }
     match json {
-        true => Ok(json::write(&log, out)?),
+        true => Ok(json::write(&log, &found, view.inlining.is_some(), out)?),
         false => Ok(out.write_all(&text)?),
+    }
+}
+
+fn spare(input: &Path, view: &View) -> Result<(), Error> {
+    let same = |page: &&Path| {
+        let page = page.canonicalize().ok();
+        page.is_some() && page == input.canonicalize().ok()
+    };
+    match view.html.as_deref().filter(same) {
+        Some(page) => Err(Error::Usage(format!(
+            "--html {page:?} would overwrite the log"
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn print_methods(
+    log: &Log,
+    view: &View,
+    pattern: &Pattern,
+    chosen: &HashSet<Name>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let wanted = |name: &Name| chosen.contains(name);
+    if view.inlining.is_some() {
+        let compilations = inlining::last_compilations(log, wanted);
+        if compilations.is_empty() {
+            let why = inlining::why_none(log);
+            writeln!(out, "\nNo compilation of {pattern} to show: {why}.")?;
+        }
+        compilations
+            .iter()
+            .try_for_each(|c| inlining::print(log, c, out))
+    } else if chosen.is_empty() {
+        let why = log.why_events_may_be_missing().unwrap_or(
+            "a method that only ran in the interpreter leaves no trace. If it is hot, the likely \
+             cause is its size: HotSpot compiles no method of over 8,000 bytes of bytecode",
+        );
+        writeln!(out, "\nNo method in the log matches {pattern}; {why}.")
+    } else {
+        life::print(log, wanted, view.top.rows(), out)
     }
 }
 

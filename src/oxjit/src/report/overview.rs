@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::words;
 use crate::model::{Cause, Format, Log};
 use crate::summary::{self, CalleeCount, DeoptSite};
 use crate::table::{Table, count, row};
+use crate::words;
 
 /// One line on what was read.
 pub fn headline(log: &Log) -> String {
@@ -15,6 +15,10 @@ pub fn headline(log: &Log) -> String {
         line += &format!(" of JVM {version}");
     }
     line += &format!(": {}", count(log.compilations.len(), "compilation"));
+    let samples: u64 = log.jvms.iter().map(|jvm| jvm.profile.total).sum();
+    if samples > 0 {
+        line += &format!(", {}", count(samples, "sample"));
+    }
     if log.skipped_lines > 0 {
         line += &format!("; {} skipped", count(log.skipped_lines, "foreign line"));
     }
@@ -23,25 +27,27 @@ pub fn headline(log: &Log) -> String {
 
 pub fn tables(log: &Log, top: usize) -> Vec<Table> {
     let sites = summary::deopt_sites(log);
-    let repeating = &sites[..sites.partition_point(|site| site.repeating)];
-    let mut tables = Vec::new();
-    if !repeating.is_empty() {
-        let title = "Look here first: sites that deoptimize again and again";
-        tables.push(deopt_table(title, log, repeating, top));
+    let recorded = log.recording.is_some();
+    let mut tables: Vec<_> = hot_methods(log, top).into_iter().collect();
+    if !recorded || !log.compilations.is_empty() {
+        tables.push(tiers(log));
     }
-    tables.extend([tiers(log), invalidations(log)]);
+    tables.extend((!recorded).then(|| invalidations(log)));
     tables.push(match sites.is_empty() {
         true => Table::note("Deoptimizations: none"),
         false => deopt_table("Deoptimizations by site and reason", log, &sites, top),
     });
-    tables.extend([failures(log, top), native_wrappers(log, top)]);
+    tables.push(failures(log, top));
+    tables.extend((!recorded).then(|| native_wrappers(log, top)));
     if log.records_calls() {
-        tables.extend([intrinsics(log, top), refusals(log, top)]);
+        tables.extend((!recorded).then(|| intrinsics(log, top)));
+        tables.extend(refusals(log, top));
     } else {
         tables.push(Table::note(match log.format {
             Format::LogCompilation => {
                 "Intrinsics and inlining: not in this log; the JVM appends them when it exits"
             }
+            Format::FlightRecording => "Inlining: not in this recording",
             _ => "Intrinsics and inlining: not in this log; use -XX:+LogCompilation",
         }));
     }
@@ -84,7 +90,7 @@ fn invalidations(log: &Log) -> Table {
 fn deopt_table(title: &str, log: &Log, sites: &[DeoptSite], top: usize) -> Table {
     let rows = sites.iter().map(|site| {
         let traps = match log.format {
-            Format::LogCompilation => site.traps.to_string(),
+            Format::LogCompilation | Format::FlightRecording => site.traps.to_string(),
             _ => "?".to_owned(),
         };
         let reason = site
@@ -92,7 +98,11 @@ fn deopt_table(title: &str, log: &Log, sites: &[DeoptSite], top: usize) -> Table
             .as_ref()
             .map_or("not logged".to_owned(), |r| r.to_string());
         let inferred = if site.inferred { " (inferred)" } else { "" };
-        row![traps, site.invalidations, reason + inferred, site.site]
+        let place = match site.site.bci {
+            Some(_) => log.locate(site.run, &site.site),
+            None => site.site.clone(),
+        };
+        row![traps, site.invalidations, reason + inferred, place]
     });
     Table::new(
         title,
@@ -112,6 +122,7 @@ fn failures(log: &Log, top: usize) -> Table {
         (n, Format::UnifiedLogging) => {
             format!("Failed compilations: {n} inferred; -Xlog omits them")
         }
+        (n, Format::FlightRecording) => format!("Failed compilations: {n} recorded"),
         (n, _) => format!("Failed compilations: {n}"),
     };
     if log.stale_tasks > 0 {
@@ -152,12 +163,60 @@ fn intrinsics(log: &Log, top: usize) -> Table {
     Table::new(title, (&["sites", "method"], 1), rows, top)
 }
 
-fn refusals(log: &Log, top: usize) -> Table {
+/// C2's refusals last for as long as the program runs. C1's last until C2 takes over.
+fn refusals(log: &Log, top: usize) -> Vec<Table> {
     let counts = summary::refusals(log);
-    let rows = counts.iter().map(|c| {
-        let reason = c.reason.map(ToString::to_string).unwrap_or_default();
-        row![c.sites, reason, c.method]
+    let table = |title: &str, sites: fn(&CalleeCount) -> u64, top| {
+        let mut own: Vec<_> = counts.iter().filter(|c| sites(c) > 0).collect();
+        own.sort_by_key(|c| Reverse(sites(c)));
+        let all = count(own.iter().map(|c| sites(c)).sum::<u64>(), "call site");
+        let rows = own.iter().map(|c| {
+            let reason = c.reason.map(ToString::to_string).unwrap_or_default();
+            row![sites(c), reason, c.method]
+        });
+        Table::new(
+            format!("{title}: {all}"),
+            (&["sites", "reason", "callee"], 1),
+            rows,
+            top,
+        )
+    };
+    let few = if top == usize::MAX { top } else { top.min(3) };
+    let mut tables = vec![
+        table("Inlining refusals by C2", |c| c.c2_sites, top),
+        table(
+            "Inlining refusals by C1, which matter little",
+            |c| c.c1_sites,
+            few,
+        ),
+    ];
+    let either = table(
+        "Inlining refusals by either",
+        |c| c.sites - c.c1_sites - c.c2_sites,
+        few,
+    );
+    tables.extend(Some(either).filter(|table| !table.rows.is_empty()));
+    tables
+}
+
+fn hot_methods(log: &Log, top: usize) -> Option<Table> {
+    let mut totals: BTreeMap<_, [u64; 2]> = BTreeMap::new();
+    for method in log.jvms.iter().flat_map(|jvm| jvm.profile.methods()) {
+        let [all, interpreted] = totals.entry(&method.site.method).or_default();
+        *all += method.interpreted + method.compiled;
+        *interpreted += method.interpreted;
+    }
+    let mut totals: Vec<_> = totals.into_iter().collect();
+    totals.sort_by_key(|(_, samples)| Reverse(*samples));
+    let total: u64 = log.jvms.iter().map(|jvm| jvm.profile.total).sum();
+    let rows = totals.iter().map(|(method, [all, interpreted])| {
+        let share = format!("{:.1}%", *all as f64 * 100.0 / total as f64);
+        row![share, all, interpreted, method]
     });
-    let title = format!("Inlining refusals: {}", total(&counts));
-    Table::new(title, (&["sites", "reason", "callee"], 1), rows, top)
+    let title = format!(
+        "Hot methods, with what they inlined: {}",
+        count(total, "sample")
+    );
+    let header = &["share", "samples", "interpreted", "method"];
+    (total > 0).then(|| Table::new(title, (header, 3), rows, top))
 }

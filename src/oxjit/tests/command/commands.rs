@@ -64,7 +64,7 @@ fn xml_ties_calls_and_traps_to_compilations() {
         ),
         json!([
             ["replaced", true, null, null],
-            ["deoptimized", false, "class_check", {"method": "demo.App::helper", "bci": 7}],
+            ["deoptimized", false, "class_check", {"method": "demo.App::helper", "bci": 7, "signature": "()V", "file": null, "line": null}],
         ])
     );
     assert_eq!(report["stale_tasks"], 1);

@@ -5,8 +5,11 @@ use std::fs;
 use serde_json::json;
 use tempfile::TempDir;
 
+use crate::faults::logged;
+#[cfg(unix)]
+use crate::faults::{java, line_of};
 use crate::jdk::Jdk;
-use crate::support::{compiled, entries, oxjit, squeezed, workloads};
+use crate::support::{compiled, entries, fields, oxjit, squeezed, workloads};
 
 #[test]
 fn the_example_warms_up_deoptimizes_at_the_switch_and_recompiles() {
@@ -79,7 +82,8 @@ fn output_and_exit_code_pass_through_and_a_trapping_site_comes_first() {
         let first_table = squeezed(reply.err.split_once("Compilations by tier").unwrap().0);
         assert!(first_table.contains("again and again"), "{}", reply.err);
         assert!(
-            first_table.contains("100 0 unstable_if Workload::flip @"),
+            first_table
+                .contains("(Workload.java:28) Why It fell back to the interpreter 100 times"),
             "{first_table}"
         );
 
@@ -119,8 +123,7 @@ fn an_old_log_is_neither_reported_nor_lost_when_the_jvm_does_not_start() {
 fn commands_that_cannot_give_a_log_are_refused_before_they_run() {
     let dir = TempDir::new().unwrap();
     for (args, message) in [
-        (&["run", "--", "mvn", "test"][..], "-XX:+LogCompilation"),
-        (&["run", "--", "absent/java"], "cannot start"),
+        (&["run", "--", "absent/java"][..], "cannot start"),
         (&["run", "--", "java", "-XX:LogFile=x"], "--log"),
         (
             &["run", "--log", "absent/x", "--", "java"],
@@ -131,6 +134,7 @@ fn commands_that_cannot_give_a_log_are_refused_before_they_run() {
         let reply = oxjit(&dir, args);
         assert!(reply.code == 2 && reply.err.contains(message), "{reply:?}");
     }
+    assert_eq!(dir.path().read_dir().unwrap().count(), 0);
 }
 
 #[cfg(unix)]
@@ -157,4 +161,68 @@ fn a_sigterm_stops_the_program_and_still_gives_the_report() {
     let output = run.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(143));
     assert!(String::from_utf8_lossy(&output.stderr).contains("the log is kept"));
+}
+
+#[cfg(unix)]
+#[test]
+fn each_jvm_of_a_script_gets_a_log_and_is_named_in_the_report() {
+    for jdk in Jdk::all() {
+        let dir = TempDir::with_prefix("it's a folder").unwrap();
+        let line = |arguments| format!("'{}'\n", java(&jdk, "-Xbatch", arguments).join("' '"));
+        let script = [
+            "cd /\n".to_owned(),
+            line("none cured 0"),
+            line("megamorphic faulty 0"),
+        ];
+        fs::write(dir.path().join("script"), script.concat()).unwrap();
+        let reply = logged(&dir, &[], &["sh", "script", "jar"].map(str::to_owned));
+        assert_eq!(reply.out, "done\ndone\n");
+        let place = format!(
+            "(Faults.java:{}) JVM 1, Faults megamorphic faulty 0",
+            line_of("megamorphic")
+        );
+        assert!(squeezed(&reply.err).contains(&place), "{}", reply.err);
+
+        // The folder and the joined file tell the same.
+        let report = oxjit(&dir, &["report", "--json", "log.jvms"]).json();
+        assert_eq!(report, oxjit(&dir, &["report", "--json", "log"]).json());
+        assert_eq!(report["complete"], true);
+        let mut commands = Vec::new();
+        for jvm in entries(&report["jvms"]) {
+            let own = format!("log.jvms/pid{}.xml", jvm["pid"]);
+            commands.push(
+                oxjit(&dir, &["report", "--json", &own]).json()["jvms"][0]["command"].clone(),
+            );
+        }
+        assert_eq!(
+            commands,
+            ["Faults none cured 0", "Faults megamorphic faulty 0"]
+        );
+    }
+}
+
+#[test]
+fn a_fork_that_inherits_the_flags_gets_its_own_log() {
+    // This is how JMH starts its forks.
+    let source = "import java.util.*;
+        class Fork { public static void main(String[] a) throws Exception {
+          if (a.length > 0) { for (int i = 0; i < 50_000; i++) B_run_jmhTest.run_avgt_jmhStub(); return; }
+          var command = new ArrayList<>(List.of(System.getProperty(\"java.home\") + \"/bin/java\"));
+          command.addAll(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());
+          command.addAll(List.of(\"Fork\", \"child\"));
+          System.exit(new ProcessBuilder(command).inheritIO().start().waitFor());
+        } }
+        class B_run_jmhTest { static int n; static void run_avgt_jmhStub() { n++; } }";
+    let dir = TempDir::new().unwrap();
+    fs::write(dir.path().join("Fork.java"), source).unwrap();
+    Jdk::all()[0].run("javac", dir.path(), &["--release", "17", "Fork.java"]);
+    for jdk in Jdk::all() {
+        let java = jdk.tool("java").to_str().unwrap().to_owned();
+        logged(&dir, &[], &[java, "-Xbatch".into(), "Fork".into()]);
+        let report = oxjit(&dir, &["report", "--json", "log"]).json();
+        assert_eq!(
+            fields(&report["jvms"], &["command", "benchmark"]),
+            json!([["Fork", null], ["Fork child", "B.run"]])
+        );
+    }
 }

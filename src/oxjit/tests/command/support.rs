@@ -5,6 +5,8 @@ use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::Command;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -98,4 +100,10 @@ pub fn workloads() -> impl Iterator<Item = (Jdk, TempDir)> {
         let dir = compiled(&jdk, "tests/command/Workload.java");
         (jdk, dir)
     })
+}
+
+pub fn gzipped(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(bytes.as_ref()).unwrap();
+    packer.finish().unwrap()
 }

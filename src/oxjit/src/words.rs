@@ -1,6 +1,6 @@
 //! HotSpot's terms in plain words.
 
-use crate::model::{Cause, Compilation, Invalidation, Moment};
+use crate::model::{Ban, Cause, Compilation, Invalidation, Log, Moment};
 use crate::name::Name;
 
 pub fn tier(tier: u8) -> &'static str {
@@ -60,7 +60,21 @@ pub fn compilation(compilation: &Compilation) -> String {
     }
 }
 
-pub fn invalidation(invalidation: &Invalidation) -> String {
+pub fn ban(ban: &Ban) -> String {
+    let how = if ban.osr { " by OSR" } else { "" };
+    let tiers = ban
+        .tier
+        .map_or("any tier".to_owned(), |tier| format!("tier {tier}"));
+    match ban.reason.as_str() {
+        "" => format!("made not compilable{how} at {tiers}"),
+        reason if reason.starts_with("MethodCompilable") => {
+            format!("made not compilable{how} at {tiers}, after a failed compilation")
+        }
+        _ => format!("made not compilable{how} at {tiers}: {}", ban.reason),
+    }
+}
+
+pub fn invalidation(log: &Log, invalidation: &Invalidation) -> String {
     let code = &invalidation.code;
     let fate = match invalidation.cause {
         Cause::Replaced => "replaced by newer code",
@@ -72,7 +86,7 @@ pub fn invalidation(invalidation: &Invalidation) -> String {
         text += " (inferred)";
     }
     if let Some(site) = &invalidation.site {
-        text += &format!(" at {site}");
+        text += &format!(" at {}", log.locate(invalidation.at.run, site));
     }
     match &invalidation.reason {
         Some(why) if invalidation.cause != Cause::Replaced => format!("{text}; {}", reason(why)),

@@ -1,0 +1,37 @@
+//! Says when the absence of a finding proves nothing.
+
+use super::Kind;
+use crate::model::{Format, Log, Settings};
+
+/// Why a problem of this kind could exist and not be found.
+pub fn blind_spot(log: &Log, kind: Kind) -> Option<&'static str> {
+    if let Some(settings) = &log.recording {
+        return of_recording(log, settings, kind);
+    }
+    match (log.format, kind) {
+        (Format::LogCompilation, Kind::CodeCacheFull | Kind::DeoptLoop | Kind::GaveUp)
+        | (Format::PrintCompilation, Kind::CodeCacheFull | Kind::GaveUp) => {
+            log.why_events_may_be_missing()
+        }
+        (Format::LogCompilation, _) => log.why_calls_may_be_missing(),
+        _ => Some("a text log has no traps, no counts and few failures; use `oxjit run`"),
+    }
+}
+
+fn of_recording(log: &Log, settings: &Settings, kind: Kind) -> Option<&'static str> {
+    let sampled = log.jvms.iter().all(|jvm| jvm.profile.can_rank());
+    let every_compilation = settings.has_every_compilation();
+    match kind {
+        _ if log.gaps.cut_off => Some("the recording is cut off"),
+        Kind::CodeCacheFull if settings.code_cache => None,
+        Kind::DeoptLoop if settings.deoptimizations => None,
+        Kind::CodeCacheFull | Kind::DeoptLoop => Some("the recording has those events turned off"),
+        Kind::GaveUp => Some("a recording does not say which methods the JVM will never compile"),
+        _ if !sampled => Some("the recording has too few samples to tell what is hot"),
+        _ if !every_compilation => Some("the recording omits short compilations"),
+        _ if !settings.from_start => Some("most code was compiled before the recording began"),
+        Kind::NotC2 => None,
+        _ if !settings.inlining => Some("the recording has no inlining decisions"),
+        _ => None,
+    }
+}

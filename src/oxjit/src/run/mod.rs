@@ -1,0 +1,169 @@
+//! `oxjit run`: starts a command with JIT logging on, then reports on the log of each of its JVMs.
+//!
+//! The JVMs write into a new folder, each under its process id. If there was only one, its log is
+//! moved out and the folder removed.
+
+mod collect;
+mod launch;
+
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+use std::process::{self, Command, ExitStatus};
+use std::{fs, io};
+
+use crate::cli::View;
+use crate::error::Error;
+use crate::load::beside;
+use crate::report;
+
+/// Returns the program's exit code. The report goes to standard error, leaving standard output
+/// to the program.
+pub fn run(
+    words: &[OsString],
+    log: Option<PathBuf>,
+    samples: bool,
+    view: &View,
+) -> Result<i32, Error> {
+    let named = log.is_some();
+    let log = log.unwrap_or_else(|| unused_name("xml"));
+    let target = target(&log)?;
+    let folder = new_folder(&target).map_err(|source| Error::Write {
+        path: log.clone(),
+        source,
+    })?;
+    // A pipe or a device is written to as it is.
+    let direct = is_special(&target);
+    let each_log = if direct {
+        target.clone()
+    } else {
+        folder.join("%p.xml")
+    };
+    let status = launch::flags(&each_log, &folder, samples)
+        .and_then(|flags| launch::command(words, &flags))
+        .and_then(|mut command| start(&mut command));
+
+    let logs = collect::tidy(&folder);
+    let kept = logs.and_then(|logs| match &logs[..] {
+        [] => Ok(None),
+        [only] => collect::move_log(only, &target).map(|()| Some(&log)),
+        all if named => collect::join_logs(all, &target).map(|()| Some(&folder)),
+        _ => Ok(Some(&folder)),
+    });
+    // This fails, as it should, if logs are left in it.
+    fs::remove_dir(&folder).ok();
+    let status = status?;
+    match kept {
+        Ok(None) if direct => {}
+        Ok(None) => {
+            eprintln!("oxjit: the JVM wrote no log to {log:?}, or the command started none")
+        }
+        Ok(Some(kept)) => {
+            match (*kept == folder, named) {
+                (false, _) => eprintln!("\noxjit: the log is kept in {log:?}"),
+                (true, false) => eprintln!("\noxjit: the logs are kept in {folder:?}"),
+                (true, true) => {
+                    eprintln!("\noxjit: the logs are kept in {folder:?}, and joined in {log:?}")
+                }
+            }
+            if let Err(error) = report::report(kept, None, view, false, &mut io::stderr()) {
+                eprintln!("oxjit: {error}");
+            }
+        }
+        Err(error) => eprintln!("oxjit: cannot gather the logs in {folder:?}: {error}"),
+    }
+    Ok(exit_code(status))
+}
+
+/// The absolute path behind `log`, as the command may change its directory.
+fn target(log: &Path) -> Result<PathBuf, Error> {
+    let target = log
+        .canonicalize()
+        .or_else(|_| path::absolute(log))
+        .unwrap_or_default();
+    // Given a log it cannot open, the JVM would carry on and write somewhere else.
+    if target.is_dir() || !target.parent().is_some_and(Path::is_dir) {
+        return Err(Error::Usage(format!(
+            "--log {log:?} must be a file in an existing folder"
+        )));
+    }
+    if ["%p", "%t"]
+        .iter()
+        .any(|mark| target.to_string_lossy().contains(mark))
+    {
+        return Err(Error::Usage(
+            "--log cannot hold %p or %t: the JVM replaces them".to_owned(),
+        ));
+    }
+    Ok(target)
+}
+
+fn is_special(file: &Path) -> bool {
+    file.exists() && !file.is_file()
+}
+
+/// `jit.jvms` for `jit.xml`, or `jit.jvms2` and so on if an earlier run has left that.
+fn new_folder(log: &Path) -> io::Result<PathBuf> {
+    let first = match is_special(log) {
+        true => std::env::temp_dir().join("oxjit.jvms"),
+        false => log.with_extension("jvms"),
+    };
+    let later = (2..).map(|n: u64| beside(&first, &n.to_string()));
+    let folders = [first.clone()]
+        .into_iter()
+        .chain(later)
+        .filter(|folder| folder != log);
+    let mut tries = folders.map(|folder| fs::create_dir(&folder).map(|()| folder));
+    let taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
+    tries
+        .find(|made| !made.as_ref().is_err_and(taken))
+        .expect("some name is free")
+}
+
+fn start(command: &mut Command) -> Result<ExitStatus, Error> {
+    // Ctrl-C reaches the JVM too. Outlive it, so that a server can be stopped and still reported.
+    if let Err(error) = ctrlc::set_handler(|| ()) {
+        eprintln!("oxjit: warning: Ctrl-C will skip the report: {error}");
+    }
+    finish(command).map_err(|source| Error::Start {
+        program: command.get_program().into(),
+        source,
+    })
+}
+
+/// A supervisor signals oxjit alone, so its SIGTERM is passed on.
+#[cfg(unix)]
+fn finish(command: &mut Command) -> io::Result<ExitStatus> {
+    use nix::sys::signal::{Signal::SIGTERM, kill};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGTERM as i32])?;
+    let listener = signals.handle();
+    let mut program = command.spawn()?;
+    let id = nix::unistd::Pid::from_raw(program.id() as i32);
+    std::thread::spawn(move || signals.forever().try_for_each(|_| kill(id, SIGTERM)));
+    let status = program.wait();
+    listener.close();
+    status
+}
+
+#[cfg(not(unix))]
+fn finish(command: &mut Command) -> io::Result<ExitStatus> {
+    command.status()
+}
+
+/// Process ids repeat, above all in containers, so an earlier log may have this one's name.
+pub fn unused_name(extension: &str) -> PathBuf {
+    let numbers = u64::from(process::id())..;
+    let mut names = numbers.map(|n| PathBuf::from(format!("oxjit-{n}.{extension}")));
+    names
+        .find(|name| !name.exists())
+        .expect("some name is free")
+}
+
+/// As a shell gives it: 128 plus the signal's number for a program that was killed.
+fn exit_code(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap_or(1)
+}

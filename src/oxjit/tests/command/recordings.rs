@@ -1,0 +1,204 @@
+//! Flight recordings that real JDKs write during the test.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::faults::{first, java, line_of, logged, output};
+use crate::jdk::Jdk;
+use crate::support::{check, command, entries, gzipped, json, oxjit, piped, squeezed};
+
+#[test]
+fn a_default_recording_finds_an_interpreted_method_and_owns_up_to_its_gaps() {
+    for jdk in Jdk::all() {
+        let dir = TempDir::new().unwrap();
+        output(
+            &jdk,
+            &dir,
+            "-XX:StartFlightRecording=filename=r",
+            "not-c2 faulty 3000",
+        );
+        let bytes = fs::read(dir.path().join("r")).unwrap();
+        let report = json(&bytes);
+        assert_eq!(
+            json!([
+                report["log_format"],
+                report["ranked_by"],
+                report["complete"]
+            ]),
+            json!(["flight_recording", "samples", false])
+        );
+        let finding = &report["findings"][0];
+        assert_eq!(
+            json!([
+                finding["kind"],
+                finding["site"]["method"],
+                finding["bytecode_bytes"]
+            ]),
+            json!(["not-c2", "Lengthy::huge", 9002])
+        );
+        let out = piped(&["report"], &bytes).out;
+        assert!(
+            out.contains("leaves out compilations of under 1000 ms"),
+            "{out}"
+        );
+        for (conditions, code) in [
+            ("--no-finding not-c2", 1),
+            ("--no-finding code-cache-full", 0),
+            ("--no-finding not-inlined", 2),
+            ("--reaches-c2 Lengthy::huge", 2),
+            ("--max-deopts 1000", 2),
+        ] {
+            assert_eq!(check(&bytes, conditions), code, "{conditions}");
+        }
+
+        assert_eq!(json(gzipped(&bytes)), report);
+        let and_a_half = [&bytes[..], &bytes[..bytes.len() / 2]].concat();
+        assert!(
+            json(and_a_half)["warnings"][0]
+                .as_str()
+                .unwrap()
+                .contains("cut off")
+        );
+        let cut = piped(&["report"], &bytes[..1000]);
+        assert!(cut.code == 2 && cut.err.contains("damaged"), "{cut:?}");
+    }
+}
+
+#[test]
+fn a_recording_agrees_with_the_xml_of_the_same_run() {
+    // -Xbatch would slow the recorder's start-up. Without it, long queues would raise the thresholds.
+    let flags = "-XX:Tier3LoadFeedback=9999 -XX:Tier4LoadFeedback=9999 -XX:Tier3DelayOn=9999 \
+        -XX:CompileCommand=BackgroundCompilation,Faults::*,false \
+        -XX:PerMethodRecompilationCutoff=1 \
+        -XX:CompileCommand=dontinline,Faults::sign -XX:StartFlightRecording=filename=r,\
+        settings=profile,jdk.Compilation#threshold=0ms";
+    for jdk in Jdk::all() {
+        let dir = TempDir::new().unwrap();
+        logged(&dir, &[], &java(&jdk, flags, "deopt-loop faulty 0"));
+        let [recorded, xml] = ["r", "log"]
+            .map(|file| oxjit(&dir, &["report", "--json", "--method", "Faults", file]).json());
+        let compiled = |report: &Value| -> Vec<_> {
+            let all = entries(&report["compilations"]);
+            all.map(|c| ["id", "method", "signature", "tier", "osr"].map(|key| c[key].clone()))
+                .collect()
+        };
+        assert_eq!(compiled(&recorded), compiled(&xml));
+        let time = |report: &Value| report["compilations"][0]["time_ms"].as_i64().unwrap();
+        assert!((time(&recorded) - time(&xml)).abs() < 1000);
+        let finding = first(&recorded, "deopt-loop");
+        assert_eq!(finding["site"], first(&xml, "deopt-loop")["site"]);
+        assert_eq!(
+            json!([finding["site"]["line"], finding["count"]]),
+            json!([line_of("deopt-loop"), 1000])
+        );
+    }
+}
+
+#[test]
+fn samples_rank_the_findings_of_an_xml_log() {
+    for jdk in Jdk::all() {
+        let dir = TempDir::new().unwrap();
+        let reply = logged(
+            &dir,
+            &["--samples"],
+            &java(&jdk, "", "not-inlined faulty 2000"),
+        );
+        assert_eq!(reply.out.trim_end(), "done");
+        assert!(
+            reply.err.contains("ranked by execution samples"),
+            "{}",
+            reply.err
+        );
+        let report = oxjit(&dir, &["report", "--json", "--hide-jdk", "log"]).json();
+        let finding = first(&report, "not-inlined");
+        assert_eq!(finding["callee"], "Lengthy::big");
+        let total = report["jvms"][0]["samples"].as_u64().unwrap();
+        assert!(
+            finding["samples"].as_u64().unwrap() * 4 > total,
+            "{finding:#} of {total}"
+        );
+
+        // A later JVM may get the same process id, as in a container.
+        let xml = fs::read_to_string(dir.path().join("log")).unwrap();
+        fs::write(
+            dir.path().join("later"),
+            xml.replacen("time_ms='", "time_ms='1", 1),
+        )
+        .unwrap();
+        fs::copy(dir.path().join("log.jfr"), dir.path().join("later.jfr")).unwrap();
+        assert_eq!(
+            oxjit(&dir, &["report", "--json", "later"]).json()["ranked_by"],
+            "counts"
+        );
+
+        fs::rename(dir.path().join("log.jfr"), dir.path().join("r")).unwrap();
+        let args = ["report", "--json", "--hide-jdk", "log", "--recording", "r"];
+        assert_eq!(oxjit(&dir, &args).json(), report);
+    }
+}
+
+#[test]
+fn record_takes_a_recording_from_a_running_jvm() {
+    for jdk in Jdk::all() {
+        let dir = TempDir::new().unwrap();
+        let words = java(
+            &jdk,
+            "-XX:CompileCommand=dontinline,Lengthy::huge",
+            "not-c2 faulty 120000",
+        );
+        let mut jvm = Command::new(&words[0])
+            .args(&words[1..])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // The JVM announces the CompileCommand, so once it has printed, it has started.
+        std::io::Read::read_exact(jvm.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+        let mut record = command(&[
+            "record",
+            &jvm.id().to_string(),
+            "--duration=3s",
+            "--output",
+            "a b",
+        ]);
+        if let Some(home) = jdk.tool("jcmd").ancestors().nth(2) {
+            record.env("JAVA_HOME", home);
+        }
+        let reply = record.current_dir(&dir).output().unwrap();
+        let alive = jvm.try_wait().unwrap().is_none();
+        jvm.kill().unwrap();
+        jvm.wait().unwrap();
+        let out = String::from_utf8_lossy(&reply.stdout);
+        assert!(
+            alive && out.contains("1. Lengthy::huge is hot and never reached C2"),
+            "{reply:?}"
+        );
+        assert!(
+            out.contains("9,002 bytes") && squeezed(&out).contains("before the recording began"),
+            "{out}"
+        );
+        assert_eq!(
+            oxjit(&dir, &["report", "--json", "a b"]).json()["jvms"][0]["pid"],
+            jvm.id()
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn record_leaves_a_process_that_is_no_jvm_alone() {
+    let mut other = Command::new("sleep").arg("60").spawn().unwrap();
+    let reply = oxjit(
+        &TempDir::new().unwrap(),
+        &["record", &other.id().to_string()],
+    );
+    let alive = other.try_wait().unwrap().is_none();
+    other.kill().unwrap();
+    other.wait().unwrap();
+    assert!(
+        alive && reply.code == 2 && reply.err.contains("not a JVM"),
+        "{reply:?}"
+    );
+}
