@@ -17,6 +17,7 @@ public final class RoutedSuite {
     "-XX:CompileCommand=CompileThresholdScaling,*Intrinsics::*,0.001",
     "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.internal.copy.CopyRouter::*,0.001",
     "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.internal.copy.LargeCopies::*,0.001",
+    "-XX:CompileCommand=inline,dev.oxcopy.Intrinsics::*",
     "-XX:CompileCommand=inline,java.util.Arrays::copyOf",
     "-XX:CompileCommand=inline,java.lang.String*::getChars"
   };

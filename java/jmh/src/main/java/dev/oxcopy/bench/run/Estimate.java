@@ -17,8 +17,11 @@ final class Estimate {
   /** Starting and ending a fork, in seconds. */
   private static final double OVERHEAD = 0.6;
 
-  /** The iterations of a fork whose code is quick to compile. */
-  private static final int ITERATIONS = 16;
+  /** A table that sets its own heap fills it, which is slow on a virtual machine. */
+  private static final double SECONDS_PER_GIB = 1.5;
+
+  /** The iterations of a typical fork, on a machine with some noise. */
+  private static final int ITERATIONS = 22;
 
   private final List<Result> earlier;
 
@@ -60,6 +63,20 @@ final class Estimate {
     }
     double patience = Warmup.PATIENCE * timing.millis() / 1e3;
     double least = (timing.iterations() + 2) * iteration;
-    return (OVERHEAD + Math.max(least, Math.min(ITERATIONS * iteration, patience))) / sharing;
+    return (OVERHEAD
+            + SECONDS_PER_GIB * heapGib(table)
+            + Math.max(least, Math.min(ITERATIONS * iteration, patience)))
+        / sharing;
+  }
+
+  private static double heapGib(Table table) {
+    return table.jvmArgs().stream()
+        .filter(flag -> flag.matches("-Xms\\d+[mg]"))
+        .mapToDouble(
+            flag ->
+                Double.parseDouble(flag.substring(4, flag.length() - 1))
+                    / (flag.endsWith("m") ? 1024 : 1))
+        .max()
+        .orElse(0);
   }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,7 +43,11 @@ final class JitVerdict {
   /** Each method's latest compilation at its highest tier. */
   private final Map<String, Compilation> best = new HashMap<>();
 
-  private JitVerdict() {}
+  private final CallGraph calls;
+
+  private JitVerdict(CallGraph calls) {
+    this.calls = calls;
+  }
 
   static List<String> flags(Path log) {
     return List.of(
@@ -58,7 +63,7 @@ final class JitVerdict {
   }
 
   static JitVerdict of(Path log) throws IOException, InterruptedException {
-    JitVerdict verdict = new JitVerdict();
+    JitVerdict verdict = new JitVerdict(new CallGraph(log));
     for (Compilation compilation : compilations(log)) {
       if (!compilation.failed()
           && !compilation.nativeWrapper()
@@ -83,6 +88,7 @@ final class JitVerdict {
    */
   Jit judge(List<List<String>> stacks, String method) {
     List<Integer> tiers = new ArrayList<>();
+    Set<Compilation> reached = new HashSet<>();
     Set<String> intrinsics = new TreeSet<>();
     Set<String> natives = new TreeSet<>();
     for (List<String> stack : stacks.isEmpty() ? List.of(List.<String>of()) : stacks) {
@@ -93,24 +99,40 @@ final class JitVerdict {
               .toList();
       int tier = code.stream().mapToInt(Compilation::tier).max().orElse(0);
       tiers.add(tier);
-      // Code of a lower tier is most likely inlined, and it holds calls on paths that never ran.
-      for (Compilation compilation : code) {
-        if (compilation.tier() == tier) {
-          intrinsics.addAll(compilation.intrinsics());
-          natives.addAll(compilation.nativeCalls());
-        }
-      }
+      code.stream().filter(c -> c.tier() == tier).forEach(c -> reach(c, reached));
       stack.stream()
           .filter(frame -> frame.endsWith(StackSampler.NATIVE))
           .forEach(frame -> natives.add(frame.replace(StackSampler.NATIVE, "")));
     }
     tiers.sort(null);
+    int tier = tiers.get(tiers.size() / 2);
+    for (Compilation code : reached) {
+      // C1 also compiles the paths that never ran, so its calls count only if nothing is better.
+      if (code.tier() >= tier) {
+        intrinsics.addAll(code.intrinsics());
+        natives.addAll(code.nativeCalls());
+      }
+      if (calls.hasDowncall(code.id())) {
+        natives.add(Jit.DOWNCALL);
+      }
+    }
     return new Jit(
-        tiers.get(tiers.size() / 2),
+        tier,
         intrinsics.stream().filter(RELEVANT.asMatchPredicate()).toList(),
         natives.stream()
             .filter(name -> name.contains("oxcopy.") || name.endsWith(Jit.DOWNCALL))
             .toList());
+  }
+
+  /** Adds {@code code}, and the compiled code of oxcopy's that it may call, to {@code reached}. */
+  private void reach(Compilation code, Set<Compilation> reached) {
+    if (reached.add(code)) {
+      for (String callee : calls.callees(code.id())) {
+        if (best.containsKey(callee)) {
+          reach(best.get(callee), reached);
+        }
+      }
+    }
   }
 
   private static List<Compilation> compilations(Path log) throws IOException, InterruptedException {

@@ -57,7 +57,7 @@ public final class PairedFork {
     }
     List<String> command = new ArrayList<>(flags);
     command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:CompileCommand=quiet"));
+    command.add("-XX:+UnlockExperimentalVMOptions");
     command.add("-XX:CompileCommand=blackhole," + PairedFork.class.getName() + "::consume");
     command.add("-XX:CompileCommand=dontinline," + Site.class.getName() + "*::time");
     List<String> methods = columns.stream().map(Column::method).toList();

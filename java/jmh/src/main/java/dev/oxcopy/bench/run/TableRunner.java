@@ -11,6 +11,7 @@ import dev.oxcopy.bench.report.Result.Heading;
 import dev.oxcopy.bench.report.Result.Jit;
 import dev.oxcopy.bench.report.Result.Row;
 import dev.oxcopy.bench.report.Result.Timing;
+import dev.oxcopy.bench.report.Speed;
 import dev.oxcopy.bench.run.ForkFiles.Trace;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -124,6 +125,10 @@ public final class TableRunner {
       throws IOException, InterruptedException, RunnerException {
     Path answer = Files.createTempFile("fork", ".bin");
     List<String> flags = flags(table);
+    flags.add("-XX:CompileCommand=quiet");
+    // Compiling the code that watches the JIT would itself keep the JIT from being quiet.
+    flags.add("-XX:CompileCommand=exclude," + Warmup.class.getName() + "*::*");
+    flags.add("-XX:CompileCommand=exclude," + Speed.class.getName() + "::*");
     flags.addAll(columns.get(0).jvmArgs());
     Map<String, String> parameters = new LinkedHashMap<>(row);
     if (parameters.containsKey("jvm")) {

@@ -6,6 +6,7 @@ import dev.oxcopy.Intrinsics;
 import dev.oxcopy.NativeIntrinsics;
 import dev.oxcopy.bench.report.Result.Jit;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +89,11 @@ class JitVerdictTest {
     }
     Jit rust = JitVerdict.read(log, Calls.class, "rust");
     assertThat(rust.intrinsics()).isEmpty();
+    // Critical downcalls came with JDK 22.
+    boolean downcalls =
+        !Files.readString(Path.of(jdk, "release")).matches("(?s).*JAVA_VERSION=\"(17|21).*");
     assertThat(rust.wrappers())
-        .containsExactly("dev.oxcopy.internal.copy.ArrayNatives::arraycopy0");
+        .containsExactly(
+            downcalls ? Jit.DOWNCALL : "dev.oxcopy.internal.copy.ArrayNatives::arraycopy0");
   }
 }

@@ -6,6 +6,7 @@ import dev.oxcopy.internal.config.Threshold;
 import dev.oxcopy.internal.config.Tuning;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The native library, loaded, started and tried out when this class is first used. */
 public final class Library {
@@ -17,9 +18,13 @@ public final class Library {
   public static final boolean AVAILABLE = OUTCOME.failure() == null;
 
   /** Either the origin and kernel are null, or the failure is. */
-  public record Outcome(String origin, String kernel, Throwable failure, List<String> notes) {
+  public record Outcome(
+      @Nullable String origin,
+      @Nullable String kernel,
+      @Nullable Throwable failure,
+      List<String> notes) {
     /** The origin, with the call that loaded the library if that was not {@code System.load}. */
-    public String source() {
+    public @Nullable String source() {
       return Loader.LIBRARY_PATH.equals(origin) ? origin + ", by System.loadLibrary" : origin;
     }
 
