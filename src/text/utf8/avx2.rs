@@ -54,11 +54,11 @@ impl Avx2 {
         unsafe { measure_utf16(chars) }
     }
 
-    /// Gives the bytes read, the chars that they make if valid, and the highest of them.
+    /// Gives the bytes read, which are all unless they are very few, the chars that they make if valid, and the highest of them.
     pub fn survey(self, utf8: Input<'_, u8>) -> (usize, usize, u8) {
         let (start, len) = utf8.raw();
         // SAFETY: `self` proves the features, and an input is readable.
-        unsafe { survey(start, len / BLOCK) }
+        unsafe { survey(start, len) }
     }
 }
 
@@ -207,32 +207,45 @@ fn measure_utf16(chars: &[u16]) -> (usize, usize) {
 /// Loads with `asm!`, so that another thread may be writing the text.
 ///
 /// # Safety
-/// `utf8` is readable for this many blocks.
+/// `utf8` is readable for `len` bytes.
 #[target_feature(enable = "avx2")]
-unsafe fn survey(utf8: *const u8, blocks: usize) -> (usize, usize, u8) {
-    let (mut chars, mut highest) = (0, _mm256_setzero_si256());
+unsafe fn survey(utf8: *const u8, len: usize) -> (usize, usize, u8) {
+    /// A window on this keeps the last few lanes of a vector.
+    static TAIL: [[u8; BLOCK]; 2] = [[0; BLOCK], [0xFF; BLOCK]];
+    if len < BLOCK {
+        return (0, 0, 0);
+    }
+    let mut highest = _mm256_setzero_si256();
+    // Minus the chars that start at each byte of a block.
+    let mut starts = |at: usize| {
+        debug_assert!(at + BLOCK <= len);
+        let bytes: __m256i;
+        // SAFETY: the caller's promise covers each block that is asked for below.
+        unsafe {
+            asm!(
+                "vmovdqu {}, [{}]", out(ymm_reg) bytes, in(reg) utf8.add(at),
+                options(nostack, readonly, preserves_flags),
+            );
+        }
+        highest = _mm256_max_epu8(highest, bytes);
+        let pairs = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, splat(0xF0)), splat(0xF0));
+        _mm256_add_epi8(_mm256_cmpgt_epi8(bytes, splat(0xBF)), pairs)
+    };
+    let (blocks, zero) = (len / BLOCK, _mm256_setzero_si256());
+    let tail = TAIL.as_flattened()[len % BLOCK..].first_chunk();
+    let tail = _mm256_and_si256(starts(len - BLOCK), load(tail.expect("a window")));
+    let mut chars = sum(_mm256_sub_epi8(zero, tail));
     // A lane counts up to two a round, in one byte.
     for first in (0..blocks).step_by(127) {
-        let mut counts = _mm256_setzero_si256();
+        let mut counts = zero;
         for block in first..blocks.min(first + 127) {
-            let bytes: __m256i;
-            // SAFETY: the caller's promise covers this block.
-            unsafe {
-                asm!(
-                    "vmovdqu {}, [{}]", out(ymm_reg) bytes, in(reg) utf8.add(block * BLOCK),
-                    options(nostack, readonly, preserves_flags),
-                );
-            }
-            let starts = _mm256_cmpgt_epi8(bytes, splat(0xBF));
-            let pairs = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, splat(0xF0)), splat(0xF0));
-            counts = _mm256_sub_epi8(counts, _mm256_add_epi8(starts, pairs));
-            highest = _mm256_max_epu8(highest, bytes);
+            counts = _mm256_sub_epi8(counts, starts(block * BLOCK));
         }
         chars += sum(counts);
     }
     // SAFETY: a vector is as long as a block, and any bits are valid in both.
     let lanes: [u8; BLOCK] = unsafe { std::mem::transmute(highest) };
-    (blocks * BLOCK, chars, lanes.into_iter().fold(0, u8::max))
+    (len, chars, lanes.into_iter().fold(0, u8::max))
 }
 
 #[inline]

@@ -40,15 +40,17 @@ pub fn measure_utf16(input: Input<'_, u16>, more: bool) -> Step {
 /// The chars in valid UTF-8, and whether one is beyond Latin1. The input may cut a character.
 pub fn survey(input: Input<'_, u8>) -> Step {
     let (read, mut made, mut highest) = simd::survey_blocks(input);
-    input.after(read).scan(|utf8, _| {
-        // Sums of one byte, which 127 bytes can't overflow.
-        for run in utf8.chunks(96) {
-            let count = |&byte: &u8| u8::from(byte as i8 >= -0x40) + u8::from(byte >= 0xF0);
-            made += usize::from(run.iter().map(count).fold(0, u8::wrapping_add));
-            highest = run.iter().fold(highest, |top, &byte| byte.max(top));
-        }
-        utf8.len()
-    });
+    if read < input.len() {
+        input.after(read).scan(|utf8, _| {
+            // Sums of one byte, which 127 bytes can't overflow.
+            for run in utf8.chunks(96) {
+                let count = |&byte: &u8| u8::from(byte as i8 >= -0x40) + u8::from(byte >= 0xF0);
+                made += usize::from(run.iter().map(count).fold(0, u8::wrapping_add));
+                highest = run.iter().fold(highest, |top, &byte| byte.max(top));
+            }
+            utf8.len()
+        });
+    }
     Step {
         wide: highest >= WIDE_LEAD,
         ..Step::done(input.len(), made)
@@ -91,7 +93,7 @@ fn utf8_of_run(chars: &[u16]) -> usize {
 }
 
 /// Whether a byte rules out Latin1.
-#[inline]
+#[inline(always)]
 pub fn has_wide_lead(utf8: &[u8]) -> bool {
     let is_wide = |bytes: &[u8]| bytes.iter().fold(0, |top, &byte| byte.max(top)) >= WIDE_LEAD;
     let (blocks, rest) = utf8.as_chunks::<32>();

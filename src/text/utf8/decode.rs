@@ -1,20 +1,13 @@
-//! UTF-8 to chars. The JDK writes U+FFFD for each malformed sequence.
-//!
-//! As Unicode advises, such a sequence is the longest run that could still have become a
-//! character, or else one byte. The JDK departs from that in one way: it reads an encoded
-//! surrogate (`ED A0..BF xx`) as far as any other three-byte form, and then replaces it whole.
+//! UTF-8 to chars.
 
 #![forbid(unsafe_code)]
 
 use super::count::has_wide_lead;
-use super::encode::is_surrogate;
 use super::memory::{Input, Output};
 use super::pieces::Conversion;
-use super::{Step, simd};
+use super::{Step, damaged, simd};
 
-const REPLACEMENT: u16 = 0xFFFD;
-
-/// An error costs `simdutf` about as much as the scalar decoder spends on this many bytes.
+/// An error costs `simdutf` about as much as [`damaged`] spends on this many bytes.
 const WORTHWHILE_RUN: usize = 256;
 
 /// How much of `utf8` is sure to be whole sequences, if more may follow it.
@@ -104,105 +97,30 @@ fn valid_run(utf8: &[u8], chars: Output<'_, u16>) -> usize {
 
 /// Decodes text whose first error comes after `valid` bytes, and gives the number of chars.
 ///
-/// Valid runs go to `simdutf`, and a stretch from each error to the scalar decoder. The stretch
-/// grows while errors come close together, so dense damage costs few failed attempts.
+/// Valid runs go to `simdutf`, and a stretch from each error to [`damaged`]. The stretch grows
+/// while errors come close together, so dense damage costs few failed attempts.
 #[inline(never)]
 fn replacing(mut utf8: &[u8], mut valid: usize, mut chars: Output<'_, u16>) -> usize {
-    let (mut made, mut stretch) = (0, 0);
+    let (mut made, mut blocks) = (0, 0);
     loop {
         if valid >= WORTHWHILE_RUN {
             made += valid_run(&utf8[..valid], chars.after(made));
             utf8 = &utf8[valid..];
-            stretch = 16;
+            blocks = 1;
         } else {
-            stretch = (4 * stretch).max(4 * WORTHWHILE_RUN);
+            blocks = (4 * blocks).max(4 * WORTHWHILE_RUN / damaged::BLOCK);
         }
-        let (read, count) = damaged(utf8, stretch.min(utf8.len()), chars.after(made));
-        utf8 = &utf8[read..];
-        made += count;
+        for _ in 0..blocks {
+            if utf8.len() <= damaged::BLOCK {
+                return made + damaged::decode(utf8, chars.after(made));
+            }
+            let (block, rest) = utf8.split_at(whole(&utf8[..damaged::BLOCK]));
+            made += damaged::decode(block, chars.after(made));
+            utf8 = rest;
+        }
         valid = match simd::utf8_to_utf16(utf8, chars.after(made)) {
             Ok(count) => return made + count,
             Err(position) => position,
         };
     }
-}
-
-/// As [`scalar`], but takes a block at a time where each byte is a char of its own: ASCII, or an
-/// error. Binary data and text in a one-byte charset are mostly like that.
-fn damaged(utf8: &[u8], stop: usize, mut chars: Output<'_, u16>) -> (usize, usize) {
-    const BLOCK: usize = 32;
-    let (mut read, mut made) = (0, 0);
-    while read < stop {
-        if let Some(block) = utf8[read..].first_chunk::<{ BLOCK + 1 }>()
-            && !(0..BLOCK).fold(false, |any, at| {
-                any | (0xC2..0xF5).contains(&block[at]) & (block[at + 1] & 0xC0 == 0x80)
-            })
-        {
-            let char = |at: usize| match block[at] {
-                byte @ ..0x80 => byte.into(),
-                _ => REPLACEMENT,
-            };
-            chars.put::<BLOCK>(made, std::array::from_fn(char));
-            (read, made) = (read + BLOCK, made + BLOCK);
-        } else {
-            let part = (stop - read).min(2 * BLOCK);
-            let (bytes, count) = scalar(&utf8[read..], part, &mut chars.after(made));
-            (read, made) = (read + bytes, made + count);
-        }
-    }
-    (read, made)
-}
-
-/// Decodes each sequence that starts before `stop`. Gives the bytes read and the chars made.
-#[inline]
-fn scalar(utf8: &[u8], stop: usize, chars: &mut Output<'_, u16>) -> (usize, usize) {
-    let (mut read, mut made) = (0, 0);
-    while read < stop {
-        let lead = utf8[read];
-        // The six bits of a later byte, if it is in the range that may come there.
-        let bits = |offset: usize, low: u8, high: u8| {
-            let byte = *utf8.get(read + offset)?;
-            (low..=high)
-                .contains(&byte)
-                .then_some(u16::from(byte & 0x3F))
-        };
-        let tail = |offset: usize| bits(offset, 0x80, 0xBF);
-        let (length, char) = match lead {
-            ..0x80 => (1, lead.into()),
-            0xC2..0xE0 => match tail(1) {
-                Some(b) => (2, u16::from(lead & 0x1F) << 6 | b),
-                None => (1, REPLACEMENT),
-            },
-            0xE0..0xF0 => match bits(1, if lead == 0xE0 { 0xA0 } else { 0x80 }, 0xBF) {
-                Some(b) => match tail(2).map(|c| u16::from(lead) << 12 | b << 6 | c) {
-                    Some(char) if is_surrogate(char) => (3, REPLACEMENT),
-                    Some(char) => (3, char),
-                    None => (2, REPLACEMENT),
-                },
-                None => (1, REPLACEMENT),
-            },
-            0xF0..0xF5 => {
-                let low = if lead == 0xF0 { 0x90 } else { 0x80 };
-                let high = if lead == 0xF4 { 0x8F } else { 0xBF };
-                match bits(1, low, high).map(|b| (b, tail(2), tail(3))) {
-                    Some((b, Some(c), Some(d))) => {
-                        chars.put(
-                            made,
-                            [0xD7C0 + (u16::from(lead & 7) << 8 | b << 2 | c >> 4)],
-                        );
-                        made += 1;
-                        (4, 0xDC00 | (c & 0xF) << 6 | d)
-                    }
-                    Some((_, Some(_), None)) => (3, REPLACEMENT),
-                    Some(_) => (2, REPLACEMENT),
-                    None => (1, REPLACEMENT),
-                }
-            }
-            _ => (1, REPLACEMENT),
-        };
-        chars.put(made, [char]);
-        made += 1;
-        read += length;
-    }
-    (read, made)
 }

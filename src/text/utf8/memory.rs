@@ -7,7 +7,6 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::slice;
 
-use super::simd;
 use crate::copy::{Kernel, Stores};
 
 /// A byte or a char. Any bits are a valid value.
@@ -97,11 +96,14 @@ impl<'a, T: Unit> Input<'a, T> {
         if let Some(all) = self.in_place() {
             return each(all, true);
         }
-        let (mut stage, mut read) = (Stage::new(), 0);
+        let (mut stage, mut read) = (Stage::<{ STAGED + PADDING }>::new(), 0);
         loop {
             let rest = self.after(read);
             let count = rest.len.min(STAGED / size_of::<T>());
-            let taken = each(stage.load(rest, count), count == rest.len);
+            let taken = each(
+                stage.load(rest, count, <[T]>::len, false).0,
+                count == rest.len,
+            );
             read += taken;
             if count == rest.len || taken == 0 {
                 return read;
@@ -117,50 +119,43 @@ impl<'a, T: Unit> Input<'a, T> {
     }
 }
 
-/// Room for a private copy of some input.
+/// Room for a private copy of some input. It has no other field, which the compiler would
+/// initialize by zeroing all of it.
 #[repr(C, align(64))]
-pub(super) struct Stage<T> {
-    memory: MaybeUninit<[u8; STAGED + PADDING]>,
-    len: usize,
-    unit: PhantomData<T>,
-}
+pub(super) struct Stage<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 
-impl<T: Unit> Stage<T> {
+impl<const BYTES: usize> Stage<BYTES> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self {
-            memory: MaybeUninit::uninit(),
-            len: 0,
-            unit: PhantomData,
-        }
+        Self(MaybeUninit::uninit())
     }
 
-    /// Copies the first `count` units of `input`.
+    /// Copies the first `count` units of `input`, and keeps as many as `keep` says. Gives those,
+    /// followed by [`PADDING`] if `padded`, and their number.
     #[inline(always)]
-    pub fn load(&mut self, input: Input<'_, T>, count: usize) -> &[T] {
+    pub fn load<T: Unit>(
+        &mut self,
+        input: Input<'_, T>,
+        count: usize,
+        keep: impl FnOnce(&[T]) -> usize,
+        padded: bool,
+    ) -> (&[T], usize) {
         let bytes = count * size_of::<T>();
-        assert!(count <= input.len && bytes <= STAGED);
-        let memory = self.memory.as_mut_ptr().cast();
-        self.len = count;
-        // SAFETY: both ranges hold `bytes` bytes, and the copy initializes those that are lent.
+        assert!(count <= input.len && bytes + PADDING <= BYTES);
+        let memory = self.0.as_mut_ptr().cast::<T>();
+        // SAFETY: both ranges hold `bytes` bytes, with room for the padding after them here. Each
+        // unit is written before it is lent.
         unsafe {
-            (input.kernel).copy(input.start.cast(), memory, bytes, Stores::Cached);
-            slice::from_raw_parts(memory.cast(), count)
-        }
-    }
-
-    /// The first `count` units of what was loaded, and then [`PADDING`] if `padded`.
-    #[inline(always)]
-    pub fn first(&mut self, count: usize, padded: bool) -> &[T] {
-        assert!(count <= self.len);
-        let memory = self.memory.as_mut_ptr().cast::<T>();
-        let padding = if padded { PADDING / size_of::<T>() } else { 0 };
-        // SAFETY: `load` initialized `count` units, and left room for the padding.
-        unsafe {
-            if padded {
-                memory.add(count).cast::<u8>().write_bytes(0, PADDING);
+            (input.kernel).copy(input.start.cast(), memory.cast(), bytes, Stores::Cached);
+            let kept = keep(slice::from_raw_parts(memory, count)).min(count);
+            if !padded {
+                return (slice::from_raw_parts(memory, kept), kept);
             }
-            slice::from_raw_parts(memory, count + padding)
+            memory.add(kept).cast::<u8>().write_bytes(0, PADDING);
+            (
+                slice::from_raw_parts(memory, kept + PADDING / size_of::<T>()),
+                kept,
+            )
         }
     }
 }
@@ -229,11 +224,11 @@ impl<T: Unit> Output<'_, T> {
     }
 }
 
-/// Room for the most that a full [`Stage`] can become.
+/// Private room for output, from which just the result is copied.
 #[repr(C, align(64))]
-pub(super) struct Spill(MaybeUninit<[u16; STAGED + PADDING + simd::SLACK]>);
+pub(super) struct Spill<const CHARS: usize>(MaybeUninit<[u16; CHARS]>);
 
-impl Spill {
+impl<const CHARS: usize> Spill<CHARS> {
     #[inline(always)]
     pub fn new() -> Self {
         Self(MaybeUninit::uninit())

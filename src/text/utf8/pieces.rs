@@ -11,6 +11,14 @@ use super::{Job, Step};
 /// A shorter piece, in units, is not worth a call of its own.
 const MIN_PIECE: usize = 256;
 
+/// Bytes of input whose buffers fit in less than a page of stack, which needs no probe.
+const SHORT: usize = 512;
+
+/// The chars of room for the most that this many bytes and their padding can become.
+const fn spill_for(bytes: usize) -> usize {
+    bytes + PADDING + SLACK
+}
+
 /// One direction of transcoding.
 pub trait Conversion {
     type From: Unit;
@@ -40,8 +48,44 @@ pub trait Conversion {
 ///
 /// Unless the job is [`Job::MEASURED`], a piece is only as long as is sure to fit, so a few
 /// characters' worth of room may be left.
-#[inline(never)] // Each direction has buffers of its own, which must not add up in one frame.
+#[inline(always)]
 pub fn convert<C: Conversion>(
+    job: Job,
+    input: Input<'_, C::From>,
+    output: Output<'_, C::To>,
+) -> Step {
+    let is_short = size_of::<C::From>() * input.len() <= SHORT;
+    let mut step = if is_short && !job.has(Job::MORE) && C::WORST * input.len() <= output.room() {
+        in_one::<C>(job, input, output)
+    } else {
+        in_pieces::<C>(job, input, output)
+    };
+    step.read *= size_of::<C::From>();
+    step.made *= size_of::<C::To>();
+    step
+}
+
+/// Converts a short text that is whole and sure to fit. Choosing pieces would take as long.
+#[inline(never)]
+fn in_one<C: Conversion>(job: Job, input: Input<'_, C::From>, output: Output<'_, C::To>) -> Step {
+    let (mut stage, mut spill) = (
+        Stage::<{ SHORT + PADDING }>::new(),
+        Spill::<{ spill_for(SHORT) }>::new(),
+    );
+    let pads = simd::has_scalar_tails();
+    let text = match input.in_place() {
+        Some(text) if !pads => text,
+        _ => stage.load(input, input.len(), <[_]>::len, pads).0,
+    };
+    let step =
+        C::convert(text, spill.output(), job.has(Job::STRICT), false).less_padding(input.len());
+    // SAFETY: the conversion wrote at least `made` units to the spill.
+    unsafe { spill.store(input.kernel(), output, step.made) };
+    step
+}
+
+#[inline(never)] // Each direction has buffers of its own, which must not add up in one frame.
+fn in_pieces<C: Conversion>(
     job: Job,
     input: Input<'_, C::From>,
     mut output: Output<'_, C::To>,
@@ -54,7 +98,10 @@ pub fn convert<C: Conversion>(
         false => usize::MAX,
     };
     let pads = simd::has_scalar_tails();
-    let (mut stage, mut spill) = (Stage::new(), Spill::new());
+    let (mut stage, mut spill) = (
+        Stage::<{ STAGED + PADDING }>::new(),
+        Spill::<{ spill_for(STAGED) }>::new(),
+    );
     let mut total = Step::default();
     while total.read < input.len() {
         let (rest, mut free) = (input.after(total.read), output.after(total.made));
@@ -73,16 +120,13 @@ pub fn convert<C: Conversion>(
         }
         let more = count < left || job.has(Job::MORE);
         let whole = |text: &[C::From]| if more { C::whole(text) } else { text.len() };
-        let text = match in_place {
+        let (text, count) = match in_place {
             Some(all) => {
-                count = whole(&all[..count]);
-                &all[..count]
+                let count = whole(&all[..count]);
+                (&all[..count], count)
             }
-            None => {
-                count = whole(stage.load(rest, count));
-                // NULs that are written in place would be excess too.
-                stage.first(count, pads && (reserve == 0 || !is_direct))
-            }
+            // NULs that are written in place would be excess too.
+            None => stage.load(rest, count, whole, pads && (reserve == 0 || !is_direct)),
         };
         if count == 0 {
             break;
@@ -92,12 +136,7 @@ pub fn convert<C: Conversion>(
         } else {
             spill.output()
         };
-        let mut step = C::convert(text, target, strict, total.wide);
-        if !step.stopped {
-            // Each NUL of the padding made one unit.
-            step.made -= text.len() - count;
-            step.read = count;
-        }
+        let step = C::convert(text, target, strict, total.wide).less_padding(count);
         if !is_direct {
             if step.made > free.room() {
                 break;
@@ -113,12 +152,20 @@ pub fn convert<C: Conversion>(
             break;
         }
     }
-    total.read *= size_of::<C::From>();
-    total.made *= size_of::<C::To>();
     total
 }
 
 impl Step {
+    /// Takes off the NULs that followed `count` units of text. Each made one unit.
+    #[inline(always)]
+    fn less_padding(mut self, count: usize) -> Self {
+        if !self.stopped {
+            self.made -= self.read - count;
+            self.read = count;
+        }
+        self
+    }
+
     /// A conversion that took all of its text.
     pub(super) fn done(read: usize, made: usize) -> Self {
         Self {

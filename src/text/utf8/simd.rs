@@ -28,7 +28,7 @@ pub const SLACK: usize = 128;
 ///
 /// On short text that loop takes most of the time. It is quick on NULs, and a NUL ends a cut
 /// sequence just as the end of the text does, so such text is padded with them.
-#[inline]
+#[inline(always)]
 pub fn has_scalar_tails() -> bool {
     #[cfg(target_arch = "x86_64")]
     return Avx2::if_best().is_some() || Avx2::if_supported().is_none();

@@ -102,7 +102,8 @@ public final class Settings {
     return slice;
   }
 
-  boolean overrides(Threshold threshold) {
+  /** Whether a property sets this threshold. */
+  public boolean overrides(Threshold threshold) {
     return thresholds.containsKey(threshold);
   }
 

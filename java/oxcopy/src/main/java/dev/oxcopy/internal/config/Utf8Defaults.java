@@ -3,10 +3,15 @@ package dev.oxcopy.internal.config;
 /** The lengths from which Rust wins on every script. Reading them loads nothing. */
 public final class Utf8Defaults {
   /** Chars. English with a few emoji is the last to draw level. */
-  public static final long ENCODE_FROM = Crossing.CURRENT.isDowncall() ? 32 : 96;
+  public static final long ENCODE_FROM = 96;
+
+  /**
+   * Chars. The JDK is slow on a script beyond Latin1, so Rust wins sooner on text that is in one.
+   */
+  public static final int ENCODE_WIDE_FROM = Crossing.CURRENT.isDowncall() ? 32 : 48;
 
   /** Bytes. The same text is the last here too. */
-  public static final long DECODE_FROM = Crossing.CURRENT.isDowncall() ? 96 : 128;
+  public static final long DECODE_FROM = 128;
 
   /** Chars or bytes. The call takes as long as a loop over this much French. */
   public static final long SCAN_FROM = 64;

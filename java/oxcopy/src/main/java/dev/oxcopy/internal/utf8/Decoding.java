@@ -68,7 +68,7 @@ final class Decoding {
     }
     int expected = (int) Math.min(chars, to - from);
     if (latin1) {
-      byte[] value = Strings.uninitialized(expected);
+      byte[] value = new byte[expected];
       long step = Steps.all(job | Job.MEASURED | Job.LATIN1, src, from, to, value, 0, expected);
       if (Step.read(step) == to - from && Step.made(step) == expected) {
         return Strings.adopt(value, true);

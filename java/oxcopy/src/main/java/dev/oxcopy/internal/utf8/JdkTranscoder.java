@@ -85,9 +85,12 @@ public final class JdkTranscoder {
     if (!JDK_READS_TWICE) {
       return new String(bytes, from, to - from, UTF_8);
     }
-    return Utf8Loops.isAscii(bytes, from, to)
+    // Long ASCII is told faster by a scan that finds no index.
+    boolean isLongAscii = to - from >= LOOP_MAX_BYTES && Utf8Loops.isAscii(bytes, from, to);
+    int first = isLongAscii ? to : Utf8Loops.skipAscii(bytes, from, to);
+    return first == to
         ? new String(bytes, 0, from, to - from)
-        : decodeSoundly(bytes, from, to);
+        : decodeSoundly(bytes, from, first, to);
   }
 
   static boolean isValid(Object src, int from, int to) {
@@ -124,9 +127,8 @@ public final class JdkTranscoder {
    * A race can only make the JDK store Latin1 text as UTF16. So its string is sound if it has a
    * wider char, and the first that is not ASCII usually is one.
    */
-  private static String decodeSoundly(byte[] bytes, int from, int to) {
-    int first = Utf8Loops.skipAscii(bytes, from, to);
-    if (first < to && (bytes[first] & 0xFE) != LATIN1_LEAD) {
+  private static String decodeSoundly(byte[] bytes, int from, int first, int to) {
+    if ((bytes[first] & 0xFE) != LATIN1_LEAD) {
       String s = new String(bytes, from, to - from, UTF_8);
       if (first - from < s.length() && s.charAt(first - from) > 0xFF) {
         return s;

@@ -23,9 +23,14 @@ public final class Offload {
     return Utf8Router.start();
   }
 
-  /** The number of chars from which Rust encodes faster in this JVM. */
+  /** The number of chars from which Rust encodes any text faster in this JVM. */
   public static int encodeFrom() {
     return Utf8Router.ENCODE_FROM;
+  }
+
+  /** The same for text that is mostly beyond Latin1. It is no higher. */
+  public static int encodeWideFrom() {
+    return Utf8Router.ENCODE_WIDE_FROM;
   }
 
   /** The number of bytes from which Rust decodes faster in this JVM. */

@@ -95,7 +95,7 @@ final class Scratch implements AutoCloseable {
 
   /** The first {@code length} bytes of the output, in a new array. */
   byte[] take(int length) {
-    byte[] bytes = Strings.uninitialized(length);
+    byte[] bytes = new byte[length];
     output.get(0, bytes);
     return bytes;
   }

@@ -37,10 +37,6 @@ final class Strings {
     }
   }
 
-  static byte[] uninitialized(int length) {
-    return new byte[length];
-  }
-
   /** The JDK's own vectorized scan. It checks no bounds. */
   static boolean isAscii(byte[] bytes, int from, int to) {
     try {

@@ -108,6 +108,10 @@ final class Utf8Loops {
         return i + (Long.numberOfTrailingZeros(high) >> 3);
       }
     }
+    if (to - from >= 8) {
+      // The last word may overlap the one before it.
+      return to - 8 + (Long.numberOfTrailingZeros(word(bytes, to - 8) & HIGH_BITS) >> 3);
+    }
     while (i < to && bytes[i] >= 0) {
       i++;
     }

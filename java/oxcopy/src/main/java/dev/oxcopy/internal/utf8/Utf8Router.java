@@ -23,8 +23,15 @@ public final class Utf8Router {
   static final int DECODE_FROM = from(Threshold.DECODE_FROM, Utf8Defaults.DECODE_FROM);
   private static final int SCAN_FROM = from(Threshold.SCAN_FROM, Utf8Defaults.SCAN_FROM);
 
+  /** From here up to {@link #ENCODE_FROM}, only text that is mostly beyond Latin1 goes to Rust. */
+  static final int ENCODE_WIDE_FROM =
+      Settings.CURRENT.route() == Settings.Route.AUTO
+              && !Settings.CURRENT.overrides(Threshold.ENCODE_FROM)
+          ? Utf8Defaults.ENCODE_WIDE_FROM
+          : ENCODE_FROM;
+
   /** Shorter strings go straight to {@code getBytes}. */
-  public static final int SHORT = Math.min(ENCODE_FROM, JdkTranscoder.JDK_MAX_CHARS);
+  public static final int SHORT = Math.min(ENCODE_WIDE_FROM, JdkTranscoder.JDK_MAX_CHARS);
 
   /** Whether Rust is ready. A stale false only sends one more call the long way round. */
   private static boolean awake;
@@ -35,7 +42,7 @@ public final class Utf8Router {
   private Utf8Router() {}
 
   public static byte[] encode(String s, int begin, int end) {
-    if (end - begin < ENCODE_FROM) {
+    if (!isWorthEncoding(s, begin, end)) {
       return JdkTranscoder.encode(s, begin, end);
     }
     return awake ? Transcoder.encode(s, begin, end) : encodeAsleep(s, begin, end);
@@ -43,7 +50,7 @@ public final class Utf8Router {
 
   /** Long ASCII wakes Rust too: only that side can encode it fast and with no allocation. */
   public static int encode(String s, int begin, int end, Object dst, int offset, int room) {
-    return (end - begin >= ENCODE_FROM && wake())
+    return (isWorthEncoding(s, begin, end) && wake())
         ? Transcoder.encode(s, begin, end, dst, offset, room)
         : JdkTranscoder.encode(s, begin, end, dst, offset, room);
   }
@@ -117,6 +124,13 @@ public final class Utf8Router {
     givenUp = problem != null;
     awake = problem == null;
     return problem;
+  }
+
+  /** Two neighbours in the middle stand for a short text, as one of them may be a space. */
+  private static boolean isWorthEncoding(String s, int begin, int end) {
+    int middle = (begin + end) >>> 1;
+    return end - begin >= ENCODE_FROM
+        || (end - begin >= ENCODE_WIDE_FROM && (s.charAt(middle) | s.charAt(middle - 1)) > 0xFF);
   }
 
   /** Java can't tell ASCII as fast as the JDK encodes it, so this learns from the JDK's result. */
