@@ -4,7 +4,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::runtime::Runtime;
-use crate::copy::Mover;
+use crate::copy::{Kernel, Mover};
 use crate::text::{self, Coder};
 
 /// Smaller copies are left out of the total: a shared counter would slow them.
@@ -21,6 +21,13 @@ pub struct Context {
     pub whole: usize,
 }
 
+/// The kernel, if a copy is too small to be planned or counted. It then needs no [`Slice`].
+#[inline(always)]
+pub fn plain(runtime: &Runtime, len: usize, whole: usize) -> Option<Kernel> {
+    let size = len.max(whole);
+    (size < COUNTED_FROM && runtime.engine.is_plain(size)).then(|| runtime.engine.kernel())
+}
+
 /// A slice that is ready to be copied.
 pub struct Slice<'a> {
     mover: Mover<'a>,
@@ -31,21 +38,14 @@ pub struct Slice<'a> {
 impl<'a> Slice<'a> {
     /// `offsets` are those of the source and the destination in their arrays, in bytes. This may
     /// start or wake threads, so call it before pinning.
-    #[inline(always)]
     pub fn new(
         runtime: &'a Runtime,
         context: Context,
         offsets: (usize, usize),
         len: usize,
     ) -> Self {
-        let size = len.max(context.whole);
-        let mover = match runtime.engine.plain(size) {
-            Some(mover) if size < COUNTED_FROM => mover,
-            _ => {
-                let distance = context.same_array.then(|| offsets.0.abs_diff(offsets.1));
-                planned(runtime, len, size, distance, true)
-            }
-        };
+        let distance = context.same_array.then(|| offsets.0.abs_diff(offsets.1));
+        let mover = planned(runtime, len, len.max(context.whole), distance, true);
         Self { mover, len }
     }
 
@@ -58,7 +58,7 @@ impl<'a> Slice<'a> {
 
     /// # Safety
     /// The [copy contract](crate::copy#the-copy-contract), for the slice's length.
-    #[inline(always)]
+    #[inline(never)]
     pub unsafe fn copy(mut self, src: *const u8, dst: *mut u8) {
         // SAFETY: the caller's promise.
         unsafe { self.mover.copy(src, dst, self.len) }

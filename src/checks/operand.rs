@@ -34,18 +34,16 @@ impl Kind {
     /// The kind whose descriptor starts with this letter, as the JVM specification has them.
     #[inline]
     pub const fn from_letter(letter: u8) -> Option<Self> {
-        Some(match letter {
-            b'Z' => Self::Boolean,
-            b'B' => Self::Byte,
-            b'C' => Self::Char,
-            b'S' => Self::Short,
-            b'I' => Self::Int,
-            b'F' => Self::Float,
-            b'J' => Self::Long,
-            b'D' => Self::Double,
-            b'L' => Self::Reference,
-            _ => return None,
-        })
+        // A `match` would compile to an indirect jump, which is a fifth of a small copy.
+        const KINDS: &[Option<Kind>; 256] = &{
+            let (mut kinds, mut index) = ([None; 256], 0);
+            while index < Kind::ALL.len() {
+                kinds[b"ZBCSIFJDL"[index] as usize] = Some(Kind::ALL[index]);
+                index += 1;
+            }
+            kinds
+        };
+        KINDS[letter as usize]
     }
 }
 

@@ -58,14 +58,10 @@ impl Engine {
         self.tuning.kernel
     }
 
-    /// The mover, if a copy of `len` bytes needs no plan. Small copies would notice the cost.
+    /// Whether a copy of `len` bytes needs only the kernel. Small copies would notice a plan's cost.
     #[inline]
-    pub fn plain(&self, len: usize) -> Option<Mover<'_>> {
-        (len < self.plain_below).then_some(Mover {
-            kernel: self.tuning.kernel,
-            stores: Stores::Cached,
-            team: None,
-        })
+    pub fn is_plain(&self, len: usize) -> bool {
+        len < self.plain_below
     }
 
     /// Plans a copy of `len` bytes, however it is sliced. `distance` is that between the starts of

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU8, AtomicU16, Ordering::Relaxed};
 use crate::bridge::downcall::Elements;
 use crate::bridge::facts::Facts;
 use crate::bridge::runtime::Runtime;
-use crate::bridge::transfer::{Context, Slice};
+use crate::bridge::transfer::{self, Context, Slice};
 use crate::checks::arraycopy::{self, Transfer};
 use crate::checks::strings;
+use crate::copy::Stores;
 use crate::text::{self, Coder};
 
 downcalls! {
@@ -26,11 +27,15 @@ downcalls! {
                 .ok()?;
         let width = src_facts.width();
         let (from, to, len) = (from * width, to * width, count * width);
-        let context = Context { same_array: src == dest, whole: whole_bytes as usize };
+        let whole = whole_bytes as usize;
         // SAFETY: the facts are true, so the checked ranges lie in the arrays.
         unsafe {
-            Slice::new(Runtime::during_call(), context, (from, to), len)
-                .copy(src.0.add(from), dest.0.add(to));
+            let runtime = Runtime::during_call();
+            match transfer::plain(runtime, len, whole) {
+                Some(kernel) => kernel.copy(src.0.add(from), dest.0.add(to), len, Stores::Cached),
+                None => Slice::new(runtime, Context { same_array: src == dest, whole }, (from, to), len)
+                    .copy(src.0.add(from), dest.0.add(to)),
+            }
         }
         Some(0)
     }

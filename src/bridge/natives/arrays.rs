@@ -5,7 +5,7 @@ use crate::bridge::env::{Env, Object};
 use crate::bridge::error::{Error, Result};
 use crate::bridge::facts::Facts;
 use crate::bridge::references;
-use crate::bridge::transfer::{Context, Slice};
+use crate::bridge::transfer::{self, Context, Slice};
 use crate::checks::arraycopy::{self, Transfer};
 use crate::checks::copy_of::{self, NewType, Request};
 use crate::checks::{Fault, Kind};
@@ -33,6 +33,11 @@ natives! {
         }
         let (from, to) = (src.array().window(from, count), dest.array().window(to, count));
         let (runtime, context) = (env.runtime(), Context { same_array, whole: whole_bytes as usize });
+        if let Some(kernel) = transfer::plain(runtime, to.len(), context.whole) {
+            // SAFETY: both windows are `to.len()` bytes long, and are lent for this call.
+            let copy = |src, dst| unsafe { kernel.copy(src, dst, to.len(), Stores::Cached) };
+            return runtime.access.with(env, from, to, copy);
+        }
         let slice = Slice::new(runtime, context, (from.offset(), to.offset()), to.len());
         // SAFETY: both windows are as long as the slice, and are lent for this call.
         runtime.access.with(env, from, to, |src, dst| unsafe { slice.copy(src, dst) })

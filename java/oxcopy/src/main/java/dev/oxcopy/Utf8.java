@@ -49,8 +49,7 @@ public final class Utf8 {
    * @throws OutOfMemoryError if the result is longer than an array can be
    */
   public static byte[] encode(String s) {
-    int length = s.length();
-    return length < Utf8Router.SHORT ? s.getBytes(UTF_8) : Utf8Router.encode(s, 0, length);
+    return Utf8Router.isShort(s) ? s.getBytes(UTF_8) : Utf8Router.encode(s, 0, s.length());
   }
 
   /**
@@ -79,7 +78,7 @@ public final class Utf8 {
    * @throws BufferOverflowException if the bytes don't fit; nothing is then written
    */
   public static int encode(String s, byte[] dst, int offset) {
-    if (s.length() >= Utf8Router.SHORT) {
+    if (!Utf8Router.isShort(s)) {
       return encode(s, 0, s.length(), dst, offset);
     }
     Objects.checkFromToIndex(offset, dst.length, dst.length);
@@ -120,7 +119,7 @@ public final class Utf8 {
    * @throws BufferOverflowException if the bytes don't fit; the buffer is then unchanged
    */
   public static int encode(String s, ByteBuffer dst) {
-    if (s.length() >= Utf8Router.SHORT) {
+    if (!Utf8Router.isShort(s)) {
       return encode(s, 0, s.length(), dst);
     }
     byte[] utf8 = s.getBytes(UTF_8);

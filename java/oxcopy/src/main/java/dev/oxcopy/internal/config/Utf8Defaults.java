@@ -10,8 +10,11 @@ public final class Utf8Defaults {
    */
   public static final int ENCODE_WIDE_FROM = Crossing.CURRENT.isDowncall() ? 32 : 48;
 
-  /** Bytes. The same text is the last here too. */
-  public static final long DECODE_FROM = 128;
+  /** Bytes. Latin1 with few accents is the last to draw level. */
+  public static final long DECODE_FROM = 256;
+
+  /** Bytes. The same for text that is mostly not ASCII. */
+  public static final int DECODE_WIDE_FROM = 96;
 
   /** Chars or bytes. The call takes as long as a loop over this much French. */
   public static final long SCAN_FROM = 64;

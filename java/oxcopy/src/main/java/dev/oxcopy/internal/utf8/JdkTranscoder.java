@@ -23,7 +23,7 @@ public final class JdkTranscoder {
   /**
    * Before 25 the JDK's decoder may read a byte twice, once for the coder and once for the char.
    */
-  private static final boolean JDK_READS_TWICE = Runtime.version().feature() < 25;
+  static final boolean READS_TWICE = Runtime.version().feature() < 25;
 
   /** From here the copy that the JDK's decoder needs is a small part of the call. */
   private static final int LOOP_MAX_BYTES = 256;
@@ -82,11 +82,11 @@ public final class JdkTranscoder {
 
   @SuppressWarnings("deprecation") // This constructor is a plain copy, and small enough to inline.
   static String decode(byte[] bytes, int from, int to) {
-    if (!JDK_READS_TWICE) {
+    if (!READS_TWICE) {
       return new String(bytes, from, to - from, UTF_8);
     }
     // Long ASCII is told faster by a scan that finds no index.
-    boolean isLongAscii = to - from >= LOOP_MAX_BYTES && Utf8Loops.isAscii(bytes, from, to);
+    boolean isLongAscii = to - from > 32 && Utf8Loops.isAscii(bytes, from, to);
     int first = isLongAscii ? to : Utf8Loops.skipAscii(bytes, from, to);
     return first == to
         ? new String(bytes, 0, from, to - from)

@@ -38,6 +38,11 @@ public final class Offload {
     return Utf8Router.DECODE_FROM;
   }
 
+  /** The same for text that is mostly not ASCII. It is no higher. */
+  public static int decodeWideFrom() {
+    return Utf8Router.DECODE_WIDE_FROM;
+  }
+
   /**
    * Encodes a string's own array, which nothing may write.
    *

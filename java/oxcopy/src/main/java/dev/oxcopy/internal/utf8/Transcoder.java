@@ -1,5 +1,7 @@
 package dev.oxcopy.internal.utf8;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.oxcopy.internal.config.Utf8Defaults;
 import dev.oxcopy.internal.copy.CopyRouter;
 import java.util.Arrays;
@@ -77,6 +79,20 @@ final class Transcoder {
     return Strings.COMPACT && src instanceof byte[] array && isPlain(array, from, to)
         ? Strings.adopt(copy(array, from, to), true)
         : Decoding.toString(src, from, to, strict);
+  }
+
+  /**
+   * Has a JDK that {@link JdkTranscoder#READS_TWICE} decode the text, and mends the one thing that
+   * a racing writer can make it get wrong: Latin1 text stored as UTF16. Seeing the coder saves a
+   * scan.
+   */
+  static String decodeShort(byte[] bytes, int from, int to) {
+    String s = new String(bytes, from, to - from, UTF_8);
+    return Strings.STORAGE.isLatin1(s)
+            || !Strings.COMPACT
+            || Utf8Loops.hasWideChar(Strings.STORAGE.value(s))
+        ? s
+        : new String(s.toCharArray());
   }
 
   static boolean isValid(Object src, int from, int to) {

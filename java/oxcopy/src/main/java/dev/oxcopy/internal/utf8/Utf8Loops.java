@@ -143,6 +143,23 @@ final class Utf8Loops {
     return (all & HIGH_BITS) == 0;
   }
 
+  /** Whether a string's UTF16 storage has a char beyond Latin1. */
+  static boolean hasWideChar(byte[] utf16) {
+    boolean little = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+    int i = 0;
+    for (; i < utf16.length - 7; i += 8) {
+      if ((word(utf16, i) & (little ? 0xFF00FF00FF00FF00L : 0x00FF00FF00FF00FFL)) != 0) {
+        return true;
+      }
+    }
+    for (i += little ? 1 : 0; i < utf16.length; i += 2) {
+      if (utf16[i] != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   static boolean startsPair(String s, int index, int end) {
     return index + 1 < end && Character.isSurrogatePair(s.charAt(index), s.charAt(index + 1));
   }

@@ -25,13 +25,14 @@ public final class Utf8Router {
 
   /** From here up to {@link #ENCODE_FROM}, only text that is mostly beyond Latin1 goes to Rust. */
   static final int ENCODE_WIDE_FROM =
-      Settings.CURRENT.route() == Settings.Route.AUTO
-              && !Settings.CURRENT.overrides(Threshold.ENCODE_FROM)
-          ? Utf8Defaults.ENCODE_WIDE_FROM
-          : ENCODE_FROM;
+      wideFrom(Threshold.ENCODE_FROM, ENCODE_FROM, Utf8Defaults.ENCODE_WIDE_FROM);
+
+  /** The same up to {@link #DECODE_FROM}. */
+  static final int DECODE_WIDE_FROM =
+      wideFrom(Threshold.DECODE_FROM, DECODE_FROM, Utf8Defaults.DECODE_WIDE_FROM);
 
   /** Shorter strings go straight to {@code getBytes}. */
-  public static final int SHORT = Math.min(ENCODE_WIDE_FROM, JdkTranscoder.JDK_MAX_CHARS);
+  private static final int SHORT = Math.min(ENCODE_WIDE_FROM, JdkTranscoder.JDK_MAX_CHARS);
 
   /** Whether Rust is ready. A stale false only sends one more call the long way round. */
   private static boolean awake;
@@ -40,6 +41,12 @@ public final class Utf8Router {
   private static boolean givenUp;
 
   private Utf8Router() {}
+
+  /** Whether plain {@code getBytes} is the way to encode this string. */
+  public static boolean isShort(String s) {
+    int length = s.length();
+    return length < SHORT || (length < JdkTranscoder.PART && !isWorthEncoding(s, 0, length));
+  }
 
   public static byte[] encode(String s, int begin, int end) {
     if (!isWorthEncoding(s, begin, end)) {
@@ -67,8 +74,10 @@ public final class Utf8Router {
   }
 
   public static String decode(byte[] bytes, int from, int to) {
-    if (to - from < DECODE_FROM) {
-      return JdkTranscoder.decode(bytes, from, to);
+    if (!isWorthDecoding(bytes, from, to)) {
+      return JdkTranscoder.READS_TWICE && awake
+          ? Transcoder.decodeShort(bytes, from, to)
+          : JdkTranscoder.decode(bytes, from, to);
     }
     return awake ? Transcoder.decode(bytes, from, to) : decodeAsleep(bytes, from, to);
   }
@@ -133,6 +142,17 @@ public final class Utf8Router {
         || (end - begin >= ENCODE_WIDE_FROM && (s.charAt(middle) | s.charAt(middle - 1)) > 0xFF);
   }
 
+  /**
+   * Two bytes of different characters stand for a short text. Equal ones may be a run of errors.
+   */
+  private static boolean isWorthDecoding(byte[] bytes, int from, int to) {
+    if (to - from >= DECODE_FROM || to - from < DECODE_WIDE_FROM) {
+      return to - from >= DECODE_FROM;
+    }
+    int middle = (from + to) >>> 1;
+    return (bytes[middle] & bytes[middle - 5]) < 0 && bytes[middle] != bytes[middle - 5];
+  }
+
   /** Java can't tell ASCII as fast as the JDK encodes it, so this learns from the JDK's result. */
   private static byte[] encodeAsleep(String s, int begin, int end) {
     int glance = begin + ((end - begin) >> 10);
@@ -169,6 +189,13 @@ public final class Utf8Router {
       givenUp = e instanceof LinkageError;
       return false;
     }
+  }
+
+  /** A property's threshold holds for all text. */
+  private static int wideFrom(Threshold threshold, int general, int unset) {
+    boolean isDefault =
+        Settings.CURRENT.route() == Settings.Route.AUTO && !Settings.CURRENT.overrides(threshold);
+    return isDefault ? unset : general;
   }
 
   private static int from(Threshold threshold, long unset) {
