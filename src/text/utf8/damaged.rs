@@ -27,6 +27,15 @@ pub fn decode(utf8: &[u8], mut output: Output<'_, u16>) -> usize {
     // A NUL ends a sequence just as the end of the text does.
     let mut bytes = [0; AROUND + BLOCK + AROUND];
     bytes[AROUND..][..utf8.len()].copy_from_slice(utf8);
+    if !(bytes.iter()).fold(false, |any, &byte| any | (byte & 0xC0 == 0x80)) {
+        // With no continuation, as in much binary data, each byte is ASCII or an error.
+        let char = |at: usize| match bytes[AROUND + at] {
+            ascii @ ..0x80 => ascii.into(),
+            _ => REPLACEMENT,
+        };
+        output.put::<BLOCK>(0, std::array::from_fn(char));
+        return utf8.len();
+    }
     let (chars, kept) = widest(
         #[inline(always)]
         || chars_by_byte(&bytes),

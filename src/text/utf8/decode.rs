@@ -15,7 +15,10 @@ const WORTHWHILE_RUN: usize = 256;
 /// No sequence, malformed or not, has a lead byte after its first, or more than four bytes.
 fn whole(utf8: &[u8]) -> usize {
     let last_three = utf8.len().saturating_sub(3)..utf8.len();
-    (last_three.rev().find(|&at| utf8[at] >= 0xC0)).unwrap_or(utf8.len())
+    (last_three
+        .rev()
+        .find(|&at| (0xC2..0xF5).contains(&utf8[at])))
+    .unwrap_or(utf8.len())
 }
 
 /// The step counts all that was examined, a piece with an error included.

@@ -44,6 +44,14 @@ class StressRun {
     return Stream.of("Serial", "Parallel", "G1", "Z", "Shenandoah").flatMap(Jvm::all);
   }
 
+  /** Where downcalls are the default: under a collector that allows pins, and one that does not. */
+  static Stream<Jvm> forcedJni() {
+    return Stream.of("Parallel", "G1")
+        .flatMap(Jvm::all)
+        .filter(jvm -> jvm.release() >= 22)
+        .map(jvm -> jvm.with("-Doxcopy.crossing=jni"));
+  }
+
   static Stream<Jvm> matrix() {
     List<Jvm> all = new ArrayList<>(collectors().toList());
     for (String flag :
@@ -52,6 +60,7 @@ class StressRun {
     }
     g1().filter(jvm -> jvm.release() >= 25)
         .forEach(jvm -> all.add(jvm.with("-XX:+UseCompactObjectHeaders")));
+    all.addAll(forcedJni().toList());
     String only = System.getProperty("stress.only", "");
     return all.stream().filter(jvm -> jvm.toString().contains(only));
   }
@@ -73,7 +82,7 @@ class StressRun {
   }
 
   @ParameterizedTest
-  @MethodSource("collectors")
+  @MethodSource({"collectors", "forcedJni"})
   void neighbours(Jvm jvm) {
     assumeTrue(jvm.starts(), "this JDK lacks the collector");
     jvm.run(Neighbours.class, jvm.tightHeap(), "\\d+ MiB copied in Rust", 5);

@@ -2,27 +2,33 @@ package dev.oxcopy.bench.copy;
 
 import dev.oxcopy.bench.Table;
 import java.util.List;
+import java.util.Map;
 
-/** {@code NativeIntrinsics}, which crosses JNI on every call, beside the JDK. */
+/** {@code NativeIntrinsics}, which crosses into Rust on every call, beside the JDK. */
 public final class NativeSuite {
   private static final String RUST = "NativeIntrinsics";
+
+  private static final String BY_JNI = "JNI forced";
+  private static final String FORCE_JNI = "-Doxcopy.crossing=jni";
 
   private NativeSuite() {}
 
   public static List<Table> tables() {
     return List.of(
         new Table("native-arraycopy", "NativeIntrinsics.arraycopy", ArrayCopyBench.class)
-            .note("An int[] into another.")
+            .note("An int[] into another. From JDK 22 a call is a downcall, unless JNI is forced.")
             .peer("jdk", "System.arraycopy")
             .ours("rust", RUST)
-            .rows("size=64,4k,64k,1m,4m,64m")
+            .ours("rust", BY_JNI, FORCE_JNI)
+            .skip(NativeSuite::isRepeat)
+            .rows("size=64,4k,64k,4m,64m")
             .jvmArgs(RoutedSuite.COMPILE_EARLY)
             .chart("size"),
         new Table(
                 "native-floor", "NativeIntrinsics.arraycopy beside bare JNI", ArrayCopyBench.class)
             .note("The floor is a native that only pins and releases two arrays.")
             .peer("barePins", "two bare pins")
-            .ours("rust", RUST)
+            .ours("rust", BY_JNI, FORCE_JNI)
             .rows("size=64"),
         new Table("native-references", "NativeIntrinsics.arraycopy of references", KindsBench.class)
             .note(
@@ -42,7 +48,15 @@ public final class NativeSuite {
             .note("Sizes are chars. After each score come the bytes that a call allocates.")
             .peer("jdk", "String.charAt")
             .ours("rust", RUST)
-            .rows("coder=latin1,utf16", "size=16,1m")
+            .ours("rust", BY_JNI, FORCE_JNI)
+            .skip(NativeSuite::isRepeat)
+            .rows("coder=latin1", "size=16")
+            .rows("coder=utf16", "size=1m")
             .withAllocation());
+  }
+
+  /** Before JDK 22 every call is JNI. */
+  private static boolean isRepeat(Table.Column column, Map<String, String> row) {
+    return column.label().equals(BY_JNI) && Runtime.version().feature() < 22;
   }
 }

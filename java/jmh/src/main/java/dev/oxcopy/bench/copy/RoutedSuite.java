@@ -48,8 +48,12 @@ public final class RoutedSuite {
             .rows("size=8,1k,64k,1m,4m,8m,64m,256m")
             .skip(
                 (column, row) ->
-                    Size.parse(row.get("size")) <= 1 << 20
-                        && column.label().matches(".*(thread|slices).*"))
+                    column
+                        .label()
+                        .matches(
+                            Size.parse(row.get("size")) <= 1 << 20
+                                ? ".*(thread|slices).*"
+                                : row.get("size").equals("64m") ? "loop" : "loop|slices.*"))
             .jvmArgs(COMPILE_EARLY)
             .chart("size"),
         new Table("copy-copyof", "Intrinsics.copyOf by size", CopyOfBench.class)
@@ -63,6 +67,17 @@ public final class RoutedSuite {
             .jvmArgs(COMPILE_EARLY)
             .touchedHeap("512m")
             .chart("size"),
+        new Table("copy-fresh", "A new array, then arraycopy into it", FreshArrayBench.class)
+            .note(
+                "C2 skips the zeroing only if System.arraycopy itself follows the allocation. The"
+                    + " wrapper is a method that only calls that.")
+            .peer("jdk", JDK)
+            .ours("routed", OURS)
+            .peer("wrapped", "a bare wrapper")
+            .ours("range", "Intrinsics.copyOfRange")
+            .rows("size=1k,64k,4m")
+            .jvmArgs(COMPILE_EARLY)
+            .touchedHeap("512m"),
         new Table("copy-getchars", "Intrinsics.getChars of a long string", StringBench.class)
             .note("Sizes are chars.")
             .peer("jdk", "String")

@@ -12,7 +12,7 @@ public class NewObjectBench extends Texts {
 
   @Override
   void prepare() {
-    bare = text.equals("errors") ? null : new Bare(strings);
+    bare = text.matches("errors|ff") ? null : new Bare(strings);
   }
 
   @TearDown

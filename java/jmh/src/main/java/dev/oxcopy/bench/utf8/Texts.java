@@ -7,6 +7,7 @@ import dev.oxcopy.bench.TextFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -25,7 +26,7 @@ public abstract class Texts {
   private static final int TOTAL_CHARS = 256 << 10;
   private static final int MAX_SAMPLES = 4096;
 
-  /** The name of a file in the folder or of a built-in page, or {@code errors}. */
+  /** The name of a file in the folder or of a built-in page, or {@code errors} or {@code ff}. */
   @Param("korean")
   public String text;
 
@@ -44,7 +45,7 @@ public abstract class Texts {
     int length = Size.parse(chars);
     int count = Integer.highestOneBit(Math.max(1, Math.min(TOTAL_CHARS / length, MAX_SAMPLES)));
     String real = TextFolder.read(text).orElse(null);
-    boolean errors = real == null && text.equals("errors");
+    boolean errors = real == null && List.of("errors", "ff").contains(text);
     String[] words = real != null || errors ? null : words(text);
     Random random = new Random(1);
     strings = new String[count];
@@ -56,6 +57,9 @@ public abstract class Texts {
         strings[i] = errors ? loneSurrogates(random, length) : prose(random, words, length);
       }
       bytes[i] = errors ? malformed(random, length) : strings[i].getBytes(UTF_8);
+      if (errors && text.equals("ff")) {
+        Arrays.fill(bytes[i], (byte) 0xFF);
+      }
     }
     prepare();
   }

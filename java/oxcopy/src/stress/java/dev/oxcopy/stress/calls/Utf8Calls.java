@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.oxcopy.Utf8;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
+import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -19,7 +20,7 @@ final class Utf8Calls extends Calls {
   public void call(boolean bad) {
     String s = Samples.text(random, Math.max(1, length()));
     byte[] bytes = s.getBytes(UTF_8);
-    switch (random.nextInt(6)) {
+    switch (random.nextInt(8)) {
       case 0 -> {
         String given = bad ? null : s;
         compare(bad, () -> given.getBytes(UTF_8), () -> Utf8.encode(given));
@@ -48,6 +49,22 @@ final class Utf8Calls extends Calls {
         ByteBuffer src = buffer(bytes.length).put(bytes).flip().asReadOnlyBuffer();
         compare(
             bad, () -> new String(bad ? null : bytes, UTF_8), () -> Utf8.decode(bad ? null : src));
+      }
+      case 5 -> {
+        StringBuilder given = bad ? null : new StringBuilder(s);
+        compare(bad, () -> given.toString().getBytes(UTF_8), () -> Utf8.encode(given));
+      }
+      case 6 -> {
+        damage(bytes);
+        ByteBuffer src = bad ? null : buffer(bytes.length).put(bytes).flip();
+        compare(
+            bad,
+            () -> UTF_8.decode(src.duplicate()).toString(),
+            () ->
+                Utf8.newDecoder()
+                    .onMalformedInput(CodingErrorAction.REPLACE)
+                    .decode(src)
+                    .toString());
       }
       default -> {
         damage(bytes);

@@ -59,11 +59,13 @@ final class Threads {
     boolean checked =
         ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xcheck:jni");
     long copied = (checked ? before : Oxcopy.status()).copiedBytes();
-    while (Oxcopy.status().copiedBytes() == copied && System.nanoTime() < deadline) {
+    // Where pins could do harm and there are no downcalls, Intrinsics rightly keeps out of Rust.
+    boolean copies = checked || !before.toString().contains("big copies: in the JDK");
+    while (copies && Oxcopy.status().copiedBytes() == copied && System.nanoTime() < deadline) {
       Intrinsics.arraycopy(big, 0, big, 1 << 19, 1 << 19);
     }
     Status after = Oxcopy.status();
-    if (after.copiedBytes() == copied || after.utf8Bytes() == before.utf8Bytes()) {
+    if ((copies && after.copiedBytes() == copied) || after.utf8Bytes() == before.utf8Bytes()) {
       throw new AssertionError("Rust was left out: " + after);
     }
   }
