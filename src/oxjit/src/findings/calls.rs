@@ -321,3 +321,42 @@ fn portion(part: u64, total: u64) -> String {
         part as f64 * 100.0 / total.max(1) as f64
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::findings::{Kind, find};
+    use crate::jvm::Jvm;
+    use crate::model::{Format, Log, Settings, Site};
+    use crate::profile::Mode;
+
+    /// The receivers that are reported for one call site whose callees have these samples.
+    fn receivers(callees: [(&str, usize); 3]) -> Vec<u64> {
+        let mut jvm = Jvm::default();
+        for (callee, samples) in callees {
+            let frames =
+                [callee, "A::caller"].map(|name| (Site::new(name.into(), Some(1)), Mode::Compiled));
+            (0..samples).for_each(|_| jvm.profile.add(frames.clone().into_iter()));
+        }
+        let log = Log {
+            format: Format::FlightRecording,
+            recording: Some(Settings::default()),
+            jvms: vec![jvm],
+            ..Log::default()
+        };
+        let found = find(&log)
+            .into_iter()
+            .filter(|f| f.kind == Kind::Megamorphic);
+        found.flat_map(|f| f.receivers).map(|r| r.count).collect()
+    }
+
+    #[test]
+    fn samples_alone_show_a_megamorphic_call() {
+        assert_eq!(
+            receivers([("B::m", 20), ("C::m", 50), ("D::m", 30)]),
+            [50, 30, 20]
+        );
+        assert!(receivers([("B::m", 50), ("C::m", 50), ("D::m", 0)]).is_empty());
+        assert!(receivers([("B::m", 90), ("C::m", 5), ("D::m", 5)]).is_empty());
+        assert!(receivers([("B::m", 20), ("C::n", 50), ("D::m", 30)]).is_empty());
+    }
+}

@@ -57,6 +57,7 @@ struct Run {
     by_slot: HashMap<Slot, Vec<usize>>,
     invalidated: HashSet<u32>,
     traps: HashMap<(u32, Site, Name), usize>,
+    latest_trap: Option<usize>,
 }
 
 #[derive(Default)]
@@ -186,6 +187,13 @@ impl Recorder {
     }
 
     pub fn trapped(&mut self, id: u32, time_ms: Option<u64>, site: Site, reason: Name) {
+        let latest = self.run.latest_trap.map(|index| &mut self.log.traps[index]);
+        if let Some(trap) =
+            latest.filter(|t| t.code.id == id && t.site == site && t.reason == reason)
+        {
+            trap.count += 1;
+            return;
+        }
         let first = self.moment(time_ms);
         let Some(&compilation) = self.run.by_id.get(&id) else {
             return;
@@ -202,6 +210,7 @@ impl Recorder {
             self.log.traps.len() - 1
         });
         self.log.traps[index].count += 1;
+        self.run.latest_trap = Some(index);
     }
 
     /// Records "made not entrant". `stated` is the reason that JDK 25 adds.

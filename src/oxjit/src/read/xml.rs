@@ -15,7 +15,7 @@ use super::tag::{self, attributes, number, unescape};
 use super::task::Task;
 use crate::error::ReadError;
 use crate::jvm::Waiting;
-use crate::model::{Ban, C2, Format};
+use crate::model::{Ban, C2, Format, Site};
 use crate::name::Name;
 
 /// Whether `line` shows that this is an XML log, or the later part of one.
@@ -24,11 +24,26 @@ pub fn opens_log(line: &str) -> bool {
     STARTS.iter().any(|start| line.contains(start))
 }
 
-/// Whether `line` is just one of the frequent tags that no report uses: over a third of all lines.
+/// Whether `line` is just one of the frequent tags that no report uses.
 fn is_filler(line: &str) -> bool {
-    const STARTS: [&str; 5] = ["<phase", "</phase", "<dependency ", "<branch ", "<loop"];
-    STARTS.iter().any(|start| line.starts_with(start))
-        && memchr::memchr(b'<', &line.as_bytes()[1..]).is_none()
+    const STARTS: [&str; 11] = [
+        "<phase",
+        "</phase",
+        "<dependency ",
+        "<branch ",
+        "<loop",
+        "<parse_done ",
+        "<uncommon_trap bci=",
+        "<code_cache ",
+        "<observe ",
+        "<predicted_call ",
+        "<virtual_call ",
+    ];
+    STARTS.iter().any(|start| line.starts_with(start)) && is_one_tag(line)
+}
+
+fn is_one_tag(line: &str) -> bool {
+    memchr::memrchr(b'<', line.as_bytes()) == Some(0)
 }
 
 /// Where plain text belongs, and what it means there.
@@ -66,6 +81,8 @@ pub struct XmlReader {
     /// For each thread, the last thing it did, if that could explain an invalidation.
     evidence: HashMap<u32, Evidence>,
     trap: Option<OpenTrap>,
+    /// Where the latest trap was, with its method as the log spelled it.
+    last_site: Option<(String, Site)>,
     /// Only the queue names the loop that an OSR compilation enters.
     queued_loops: HashMap<u32, u32>,
     /// What C2 has been asked for and has not finished.
@@ -89,7 +106,9 @@ impl XmlReader {
             }
             return Ok(());
         }
-        if is_filler(line) {
+        // Outside a task, only the first `<jvms>` of a trap is of use.
+        let idle = self.task.is_none() && self.trap.is_none();
+        if is_filler(line) || idle && line.starts_with("<jvms ") && is_one_tag(line) {
             return Ok(());
         }
         self.read_header(line, recorder);
@@ -266,7 +285,16 @@ impl XmlReader {
     /// The first `<jvms>` under a trap is its site; later ones are the callers it was inlined in.
     fn place_trap(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
         let trap = self.trap.take()?;
-        let site = tag::site(tag, &mut recorder.names)?;
+        // A site that traps without end can fill gigabytes, so its name is not looked up each time.
+        let [bci, method] = attributes(tag, ["bci", "method"]);
+        let site = match &self.last_site {
+            Some((name, site)) if method == Some(name) && number(bci) == site.bci => site.clone(),
+            _ => {
+                let site = tag::site(tag, &mut recorder.names)?;
+                self.last_site = Some((method?.to_owned(), site.clone()));
+                site
+            }
+        };
         let OpenTrap { id, reason, .. } = trap;
         recorder.trapped(id, trap.time_ms, site.clone(), reason.clone());
         match trap.may_invalidate {
