@@ -20,10 +20,6 @@ impl<'a> Class<'a> {
         Self(object)
     }
 
-    pub fn object(self) -> Object<'a> {
-        self.0
-    }
-
     pub fn raw(self) -> jobject {
         self.0.raw()
     }

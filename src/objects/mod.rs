@@ -1,10 +1,7 @@
-//! What the library knows of objects: their classes' fields, and how big the JVM makes them.
+//! How big the JVM makes objects.
 //!
-//! Nothing here calls the JVM. `bridge` lends the ids that [`Shape`] keeps, and the scales that
-//! [`Geometry`] is measured on.
+//! Nothing here calls the JVM. `bridge` supplies the readings that [`Geometry`] is worked out from.
 
 mod geometry;
-mod shape;
 
 pub use geometry::{Geometry, settled};
-pub use shape::{Field, Route, Shape, Use};

@@ -4,7 +4,6 @@
 mod access;
 mod arrays;
 mod control;
-mod copies;
 mod objects;
 mod strings;
 mod utf8;
@@ -17,7 +16,6 @@ pub fn all() -> Vec<Natives> {
         access::natives(),
         arrays::natives(),
         objects::natives(),
-        copies::natives(),
         strings::natives(),
         utf8::natives(),
     ]

@@ -1,44 +1,51 @@
-//! Any object's fields and size, with no agent and no `--add-opens`.
+//! What Java code can't find out about objects by itself: their exact sizes, and the fields of a
+//! class that reflection fails on. It needs no agent and no `--add-opens`.
 //!
 //! JVMTI would tell all of this, but the first request for it slows every virtual thread of the
 //! JVM for good. So each question is first put another way, and JVMTI answers what is left.
 
-pub mod access;
-pub mod assemble;
-mod calls;
 pub mod discover;
+mod guards;
 mod jvmti;
-mod registry;
 pub mod weigh;
 
-pub use registry::Objects;
+use std::ptr;
 
-use jni::sys::{jfieldID, jweak};
+use jni::sys::{JNI_OK, JavaVM};
+use once_cell::race::OnceBox;
 
-pub type Field = crate::objects::Field<FieldId>;
-pub type Route = crate::objects::Route<WeakClass, FieldId>;
-pub type Shape = crate::objects::Shape<WeakClass, FieldId>;
+use crate::bridge::env::Env;
+use crate::bridge::error::{Error, Result};
+use jvmti::Jvmti;
 
-/// The id of an instance field, valid on any thread while its class lives.
-#[derive(Clone, Copy)]
-pub struct FieldId(jfieldID);
-
-impl FieldId {
-    /// Where the field lies. That HotSpot's ids tell this is private to it, so it is only shown.
-    pub fn offset(self) -> usize {
-        self.0.addr() >> 2
-    }
+/// Owns the JVMTI environment, from its first use until the library is unloaded.
+pub struct Objects {
+    vm: *mut JavaVM,
+    /// Threads that race each open one and the losers drop theirs, so no lock spans a JVM call.
+    jvmti: OnceBox<Jvmti>,
 }
 
-/// A weak global reference to a class.
-#[derive(Clone, Copy)]
-pub struct WeakClass(jweak);
+impl Objects {
+    pub fn new(env: &Env<'_>) -> Result<Self> {
+        let mut vm = ptr::null_mut();
+        // SAFETY: `vm` is writable.
+        if unsafe { jni!(env, GetJavaVM, &mut vm) } != JNI_OK {
+            return Err(Error::Pending);
+        }
+        Ok(Self {
+            vm,
+            jvmti: OnceBox::new(),
+        })
+    }
 
-// SAFETY: JNI lets any thread use field ids and global references, and Rust never reads through them.
-unsafe impl Send for FieldId {}
-// SAFETY: as above.
-unsafe impl Sync for FieldId {}
-// SAFETY: as above.
-unsafe impl Send for WeakClass {}
-// SAFETY: as above.
-unsafe impl Sync for WeakClass {}
+    /// Opens the environment if it is not open yet. See the module's note on what that costs.
+    fn jvmti(&self) -> Result<&Jvmti> {
+        // SAFETY: only native methods get here, so the thread is attached to `vm`.
+        let open = || unsafe { Jvmti::open(self.vm) }.map(Box::new);
+        self.jvmti.get_or_try_init(open)
+    }
+
+    pub fn has_jvmti(&self) -> bool {
+        self.jvmti.get().is_some()
+    }
+}

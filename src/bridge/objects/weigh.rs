@@ -23,15 +23,12 @@ struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    fn find(env: &Env<'a>) -> Result<Option<Self>> {
-        let find = || {
-            // Its initializer loads the library that the method is in.
-            env.find_class(c"java/lang/management/ManagementFactory")?;
-            let class = env.find_class(c"sun/management/ThreadImpl")?;
-            let read = class.static_method(env, c"getThreadAllocatedMemory0", c"(J)J")?;
-            Ok(Self { class, read })
-        };
-        env.recover(find())
+    /// `class` is `sun.management.ThreadImpl`, or `None` in a runtime without it. Java finds it,
+    /// because `FindClass` would ask the library's own loader, which may hide `sun.*`.
+    fn find(env: &Env<'a>, class: Option<Class<'a>>) -> Result<Option<Self>> {
+        let Some(class) = class else { return Ok(None) };
+        let read = class.static_method(env, c"getThreadAllocatedMemory0", c"(J)J");
+        Ok(env.recover(read)?.map(|read| Self { class, read }))
     }
 
     fn allocated(self, env: &Env<'a>) -> Result<i64> {
@@ -66,7 +63,7 @@ pub fn object<'a>(env: &Env<'a>, object: Object<'a>) -> Result<u64> {
 }
 
 /// The size of every instance of `sample`'s class, which must not be one whose instances vary.
-pub fn instance<'a>(env: &Env<'a>, sample: Object<'a>) -> Result<u64> {
+pub fn instance<'a>(env: &Env<'a>, sample: Object<'a>, counter: Option<Class<'a>>) -> Result<u64> {
     let class = env.class_of(sample);
     // Under `-XX:-RegisterFinalizersAtInit`, a finalizer would be run on the blank.
     let harmless = matches!(
@@ -74,7 +71,7 @@ pub fn instance<'a>(env: &Env<'a>, sample: Object<'a>) -> Result<u64> {
         Some(None)
     );
     if harmless
-        && let Some(counter) = Counter::find(env)?
+        && let Some(counter) = Counter::find(env, counter)?
         && let Some(size) = counter.weigh(env, || blank(env, class))?
     {
         return Ok(size);
@@ -82,17 +79,9 @@ pub fn instance<'a>(env: &Env<'a>, sample: Object<'a>) -> Result<u64> {
     object(env, sample)
 }
 
-/// The size of a class's instances, if one can be made without running any of its code.
-pub fn without_initializing<'a>(env: &Env<'a>, class: Class<'a>) -> Result<Option<u64>> {
-    if !env.runtime().objects.jvmti()?.is_initialized(class)? || discover::finalizes(env, class)? {
-        return Ok(None);
-    }
-    let made = env.recover(blank(env, class))?;
-    made.map(|made| object(env, made)).transpose()
-}
-
-pub fn geometry<'a>(env: &Env<'a>) -> Result<Geometry> {
-    let counter = Counter::find(env)?;
+/// Measures arrays of every kind. `counter` is as for [`Counter::find`].
+pub fn geometry<'a>(env: &Env<'a>, counter: Option<Class<'a>>) -> Result<Geometry> {
+    let counter = Counter::find(env, counter)?;
     let element = env.find_class(c"java/lang/Object")?.raw();
     Geometry::measure(|kind, length| {
         let length = length as i32;

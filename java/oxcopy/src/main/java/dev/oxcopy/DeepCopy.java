@@ -1,5 +1,7 @@
 package dev.oxcopy;
 
+import dev.oxcopy.internal.graph.Annotated;
+import dev.oxcopy.internal.graph.CopyPlan.Custom;
 import dev.oxcopy.internal.graph.CopyPlan.Treatment;
 import dev.oxcopy.internal.graph.CopyRules;
 import dev.oxcopy.internal.graph.CopyRules.ClassRule;
@@ -9,44 +11,77 @@ import dev.oxcopy.internal.graph.FieldRule;
 import dev.oxcopy.internal.graph.JdkTypes;
 import dev.oxcopy.internal.graph.Refusal;
 import dev.oxcopy.internal.load.Library;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deep copies of any object graph, with no registration and no {@code --add-opens}.
  *
- * <p>The copy behaves as the original does, and shares no mutable state with it. Cycles, aliasing
- * and views are kept, and the JDK's hash containers find their keys. Strings, boxes, enums,
- * classes, loaders, the JDK's immutable values and its singletons are shared. What owns a resource,
- * such as a thread, a file or a direct buffer, is refused.
+ * <pre>{@code
+ * Order draft = DeepCopy.of(template);
+ * draft.items().add(item); // The template is unchanged.
+ * }</pre>
  *
- * <p>No constructor of the copied classes runs. The only methods that do are {@code hashCode},
- * {@code equals} and {@code compareTo} of hash keys, once all fields are set.
+ * <p>The copy behaves as the original does, and shares no mutable state with it but what is listed
+ * here. Cycles, aliasing and views are kept, and depth has no limit. The hash tables of any library
+ * find their keys. The original is never changed.
+ *
+ * <ul>
+ *   <li><b>Shared:</b> strings, boxes, enums, classes and the JDK's other values; singletons and
+ *       markers of any library or JVM language; loggers, descriptors and other registered objects.
+ *       A mutable template in a {@code static final} field is copied.
+ *   <li><b>Refused</b>, with a {@link DeepCopyException}: what owns a resource, such as a thread, a
+ *       file or a direct buffer, and a lock that is held. {@link #builder} has the ways past them.
+ * </ul>
+ *
+ * <p>No constructor of yours runs. The only methods that do are {@code hashCode}, {@code equals}
+ * and {@code compareTo} of keys, and the comparators of sorted collections, once all fields are
+ * set.
+ *
+ * <p><b>Other threads.</b> The collections of {@code java.util.concurrent} and the JDK's
+ * synchronized ones may be in use: each copy holds what an iteration could have seen, and the call
+ * takes their locks briefly. For anything else that changes meanwhile, the copy may mix old and new
+ * states, or the call may throw.
+ *
+ * <p><b>Identity hashes.</b> A copied key of a hash table from outside the JDK may have the
+ * identity hash of its original. Thousands of copies of one such key collide if they are put in one
+ * table.
  *
  * <p>Copying throws {@link UnsatisfiedLinkError} if the native library is not available.
  */
+@SuppressWarnings("exports") // Users need no JSpecify, so the module does not pass it on.
 public final class DeepCopy {
   private static final Copier DEFAULT = builder().build();
 
   private DeepCopy() {}
 
   /**
-   * Returns a deep copy of {@code root}, or null for null.
+   * Makes a deep copy by the default rules.
    *
+   * @param <T> the root's type
+   * @param root the object to copy, or null
+   * @return the copy, which is {@code root} itself if that is null or is shared
    * @throws DeepCopyException if the graph can't be copied
    */
-  public static <T> T of(T root) {
+  public static <T extends @Nullable Object> T of(T root) {
     return DEFAULT.copy(root);
   }
 
-  /** Returns a builder of a {@link Copier}, set as {@link #of} is. */
+  /**
+   * Starts a {@link Copier} with rules of your own.
+   *
+   * @return a builder that is set as {@link #of} is
+   */
   public static Builder builder() {
     return new Builder();
   }
@@ -62,24 +97,35 @@ public final class DeepCopy {
     }
 
     /**
-     * Returns a deep copy of {@code root}, or null for null.
+     * Makes a deep copy, as {@link DeepCopy#of} does but by this copier's rules.
      *
+     * @param <T> the root's type
+     * @param root the object to copy, or null
+     * @return the copy
      * @throws DeepCopyException if the graph can't be copied
      * @throws ClassCastException if a custom copier's result does not fit where it is to go
      */
     @SuppressWarnings("unchecked") // It has the root's class, unless a custom copier made it.
-    public <T> T copy(T root) {
+    public <T extends @Nullable Object> T copy(T root) {
       return (T) walk(root).result();
     }
 
-    /** As {@link #copy}, and also tells which object became which. */
+    /**
+     * As {@link #copy}, and also tells which object became which.
+     *
+     * @param <T> the root's type
+     * @param root the object to copy, or null
+     * @return the copy and its mapping
+     * @throws DeepCopyException if the graph can't be copied
+     * @throws ClassCastException if a custom copier's result does not fit where it is to go
+     */
     @SuppressWarnings("unchecked") // As above.
-    public <T> Result<T> copyWithMapping(T root) {
+    public <T extends @Nullable Object> Result<T> copyWithMapping(T root) {
       CopyWalk walk = walk(root);
       return new Result<>((T) walk.result(), Collections.unmodifiableMap(walk.mapping()));
     }
 
-    private CopyWalk walk(Object root) {
+    private CopyWalk walk(@Nullable Object root) {
       Library.require();
       try {
         return CopyWalk.over(rules, maxObjects, root);
@@ -89,8 +135,12 @@ public final class DeepCopy {
     }
   }
 
-  /** A copy, and how its objects correspond to the original's. */
-  public static final class Result<T> {
+  /**
+   * A copy, and how its objects correspond to the original's. It keeps both graphs alive.
+   *
+   * @param <T> the root's type
+   */
+  public static final class Result<T extends @Nullable Object> {
     private final T copy;
     private final Map<Object, Object> mapping;
 
@@ -99,30 +149,78 @@ public final class DeepCopy {
       this.mapping = mapping;
     }
 
-    /** Returns the copy of the root. */
+    /** {@return the copy of the root} */
     public T copy() {
       return copy;
     }
 
     /**
-     * Returns the map from originals, by identity, to their copies. It has no shared or nulled
-     * object, and the private parts of a JDK collection may be absent.
+     * {@return the unmodifiable map from originals, by identity, to their copies} It has no shared
+     * or nulled object, and the private parts of a JDK collection may be absent.
      */
     public Map<Object, Object> mapping() {
       return mapping;
     }
 
-    /** Returns the copy of {@code original}, or {@code original} itself if none was made. */
+    /**
+     * Finds what an object became.
+     *
+     * @param <U> the object's type
+     * @param original an object of the original graph
+     * @return its copy, or {@code original} itself if none was made
+     */
     @SuppressWarnings("unchecked") // It has the same class, unless a custom copier made it.
-    public <U> U copyOf(U original) {
+    public <U extends @Nullable Object> U copyOf(U original) {
       return (U) mapping.getOrDefault(original, original);
     }
   }
 
   /**
-   * Sets a copier's rules. A rule for a type covers its subtypes, but no array. Of several for one
-   * class or field the last wins, and a field's rule comes before its value's. Field rules leave
-   * alone the fields that the JDK declares. The answers of predicates are cached.
+   * The running copy, as {@link Builder#copierWithParts} shows it to a custom copier. It works only
+   * during that copier's call, and on its thread.
+   */
+  public static final class Parts {
+    private final UnaryOperator<@Nullable Object> running;
+
+    private Parts(UnaryOperator<@Nullable Object> running) {
+      this.running = running;
+    }
+
+    /**
+     * Copies a part by the running copy's rules. If anything else in the graph holds the same part,
+     * it gets the same copy.
+     *
+     * <p>The result is complete, and may be read and hashed, unless the part leads back to an
+     * object that holds the one being copied. That object is finished later.
+     *
+     * @param <P> the part's type
+     * @param part any object, or null
+     * @return the part's copy
+     * @throws DeepCopyException if the part can't be copied, or leads back to the object whose
+     *     copier is running. The whole copy then fails, even if this is caught.
+     * @throws IllegalStateException if the copier has returned, or on another thread
+     */
+    @SuppressWarnings("unchecked") // It has the part's class, unless a custom copier made it.
+    public <P extends @Nullable Object> P copy(P part) {
+      try {
+        return (P) running.apply(part);
+      } catch (Refusal refusal) {
+        throw new DeepCopyException(refusal);
+      }
+    }
+  }
+
+  /**
+   * Sets a copier's rules. It is not thread-safe.
+   *
+   * <pre>{@code
+   * DeepCopy.Copier copier =
+   *     DeepCopy.builder().share(Session.class).nullifyField(Job.class, "cache").build();
+   * }</pre>
+   *
+   * <p>A rule for a type covers its subtypes, but no array. Of several for one class or field the
+   * last wins, and a field's rule comes before its value's. Field rules leave alone the fields that
+   * the JDK declares. The answers of predicates are cached, so they must not change.
    */
   public static final class Builder {
     private final List<ClassRule> classRules = new ArrayList<>();
@@ -132,84 +230,208 @@ public final class DeepCopy {
 
     private Builder() {}
 
-    /** Puts instances of this type in the copy as they are. */
+    /**
+     * Puts instances of a type in the copy as they are.
+     *
+     * @param type a class or an interface
+     * @return this builder
+     * @throws IllegalArgumentException for an array or a primitive type
+     */
     public Builder share(Class<?> type) {
-      return treat(type, Treatment.SHARE, null);
+      return shareClasses(subtypesOf(type));
     }
 
-    /** Puts this one object in the copy as it is: a singleton or a sentinel, say. */
+    /**
+     * Puts instances of the classes that pass a test in the copy as they are.
+     *
+     * @param test is shown each class that the copier meets, the JDK's too, other than arrays
+     * @return this builder
+     */
+    public Builder shareClasses(Predicate<? super Class<?>> test) {
+      return treat(test, Treatment.SHARE, null, false);
+    }
+
+    /**
+     * Shares the values of the fields that have an annotation, and the instances of the types that
+     * have it and of their subtypes.
+     *
+     * @param annotation such as an {@code Immutable} of your own
+     * @return this builder
+     * @throws IllegalArgumentException if the annotation is not retained at run time
+     */
+    public Builder shareAnnotated(Class<? extends Annotation> annotation) {
+      return shareClasses(Annotated.classes(annotation))
+          .choose(FieldRule.annotated(annotation), true);
+    }
+
+    /**
+     * Puts one object in the copy as it is, whatever the rule for its class.
+     *
+     * @param instance a singleton or a sentinel, say. The copier keeps it alive.
+     * @return this builder
+     */
     public Builder shareInstance(Object instance) {
       sharedInstances.add(Objects.requireNonNull(instance, "instance"));
       return this;
     }
 
     /**
-     * Gives this field the same value in the copy.
+     * Gives a field the same value in the copy.
      *
+     * @param type the class whose instances are meant, which may have inherited the field
+     * @param name the field's name
+     * @return this builder
      * @throws IllegalArgumentException if there is no such instance field, or it is the JDK's
      */
     public Builder shareField(Class<?> type, String name) {
       return choose(named(type, name), true);
     }
 
-    /** Gives the fields that pass the test the same values in the copy. */
+    /**
+     * Gives the fields that pass a test the same values in the copy.
+     *
+     * @param test is shown each instance field that is not the JDK's
+     * @return this builder
+     */
     public Builder shareFields(Predicate<? super Field> test) {
       return choose(FieldRule.matching(test), true);
     }
 
-    /** Puts null in the place of each instance of this type. */
+    /**
+     * Puts null in the place of each instance of a type.
+     *
+     * @param type a class or an interface
+     * @return this builder
+     * @throws IllegalArgumentException for an array or a primitive type
+     */
     public Builder nullify(Class<?> type) {
-      return treat(type, Treatment.NULLIFY, null);
+      return nullifyClasses(subtypesOf(type));
     }
 
     /**
-     * Leaves this field null, or zero, in the copy.
+     * Puts null in the place of each instance of the classes that pass a test.
      *
+     * @param test is shown each class that the copier meets, the JDK's too, other than arrays
+     * @return this builder
+     */
+    public Builder nullifyClasses(Predicate<? super Class<?>> test) {
+      return treat(test, Treatment.NULLIFY, null, false);
+    }
+
+    /**
+     * Leaves the fields that have an annotation null or zero, and puts null in the place of the
+     * instances of the types that have it and of their subtypes.
+     *
+     * @param annotation such as {@code jakarta.persistence.Id}
+     * @return this builder
+     * @throws IllegalArgumentException if the annotation is not retained at run time
+     */
+    public Builder nullifyAnnotated(Class<? extends Annotation> annotation) {
+      return nullifyClasses(Annotated.classes(annotation))
+          .choose(FieldRule.annotated(annotation), false);
+    }
+
+    /**
+     * Leaves a field null, or zero, in the copy.
+     *
+     * @param type the class whose instances are meant, which may have inherited the field
+     * @param name the field's name
+     * @return this builder
      * @throws IllegalArgumentException if there is no such instance field, or it is the JDK's
      */
     public Builder nullifyField(Class<?> type, String name) {
       return choose(named(type, name), false);
     }
 
-    /** Leaves the fields that pass the test null, or zero, in the copy. */
+    /**
+     * Leaves the fields that pass a test null, or zero, in the copy.
+     *
+     * @param test is shown each instance field that is not the JDK's
+     * @return this builder
+     */
     public Builder nullifyFields(Predicate<? super Field> test) {
       return choose(FieldRule.matching(test), false);
     }
 
     /**
-     * Has {@code copier} copy the instances of this type. It is called once for each, and its
-     * result is used as it is: nothing inside either object is looked at. What it throws is passed
-     * on.
+     * Has a function copy the instances of a type. It is called once for each, and its result is
+     * used as it is: nothing inside either object is looked at. What it throws is passed on. If it
+     * must copy the object's parts, use {@link #copierWithParts}, which keeps their aliasing.
+     *
+     * @param <T> the type
+     * @param type a class or an interface
+     * @param copier makes the copy of one instance
+     * @return this builder
+     * @throws IllegalArgumentException for an array or a primitive type
      */
-    public <T> Builder copier(Class<T> type, Function<? super T, ? extends T> copier) {
+    public <T> Builder copier(Class<T> type, Function<? super T, ? extends @Nullable T> copier) {
       Objects.requireNonNull(copier, "copier");
-      return treat(
-          type, Treatment.CUSTOM, original -> type.cast(copier.apply(type.cast(original))));
+      Custom custom = (original, running) -> type.cast(copier.apply(type.cast(original)));
+      return treat(subtypesOf(type), Treatment.CUSTOM, custom, false);
     }
 
-    /** Refuses a graph with more objects to copy than this. No copy takes over 800 million. */
+    /**
+     * As {@link #copier}, for a function that has the running copy make the object's parts.
+     *
+     * <pre>{@code
+     * builder.copierWithParts(Job.class, (job, parts) -> new Job(newId(), parts.copy(job.steps())));
+     * }</pre>
+     *
+     * <p>A copy that has to start over, which is rare, calls the function again and drops its first
+     * result. Objects of this type that are parts of each other take stack for each level.
+     *
+     * @param <T> the type
+     * @param type a class or an interface
+     * @param copier makes the copy of one instance
+     * @return this builder
+     * @throws IllegalArgumentException for an array or a primitive type
+     */
+    public <T> Builder copierWithParts(
+        Class<T> type, BiFunction<? super T, Parts, ? extends @Nullable T> copier) {
+      Objects.requireNonNull(copier, "copier");
+      Custom custom =
+          (original, running) -> type.cast(copier.apply(type.cast(original), new Parts(running)));
+      return treat(subtypesOf(type), Treatment.CUSTOM, custom, true);
+    }
+
+    /**
+     * Refuses a graph with more objects to copy than a limit. No copy takes over 800 million.
+     *
+     * @param limit the most objects, not counting those that are shared
+     * @return this builder
+     * @throws IllegalArgumentException if the limit is negative
+     */
     public Builder maxObjects(long limit) {
       maxObjects = Sizes.Builder.requireLimit("maxObjects", limit);
       return this;
     }
 
-    /** Returns a copier, which later changes to this builder don't affect. */
+    /** {@return a copier, which later changes to this builder don't affect} */
     public Copier build() {
       return new Copier(this);
     }
 
-    private Builder treat(Class<?> type, Treatment treatment, UnaryOperator<Object> copier) {
-      if (type.isArray() || type.isPrimitive()) {
-        throw new IllegalArgumentException(
-            type.getTypeName() + " can have no rule of its own; name the field that holds it");
-      }
-      classRules.add(new ClassRule(type, treatment, copier));
+    private Builder treat(
+        Predicate<? super Class<?>> test,
+        Treatment treatment,
+        @Nullable Custom copier,
+        boolean asksForParts) {
+      Objects.requireNonNull(test, "test");
+      classRules.add(new ClassRule(test, treatment, copier, asksForParts));
       return this;
     }
 
     private Builder choose(FieldRule rule, boolean shared) {
       fieldChoices.add(new FieldChoice(rule, shared));
       return this;
+    }
+
+    private static Predicate<Class<?>> subtypesOf(Class<?> type) {
+      if (type.isArray() || type.isPrimitive()) {
+        throw new IllegalArgumentException(
+            type.getTypeName() + " can have no rule of its own; name the field that holds it");
+      }
+      return type::isAssignableFrom;
     }
 
     private static FieldRule named(Class<?> type, String name) {

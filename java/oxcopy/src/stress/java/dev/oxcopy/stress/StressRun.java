@@ -10,6 +10,7 @@ import dev.oxcopy.stress.scenarios.FullStack;
 import dev.oxcopy.stress.scenarios.Huge;
 import dev.oxcopy.stress.scenarios.Interrupts;
 import dev.oxcopy.stress.scenarios.Leaks;
+import dev.oxcopy.stress.scenarios.LiveCollections;
 import dev.oxcopy.stress.scenarios.Loaders;
 import dev.oxcopy.stress.scenarios.Neighbours;
 import java.util.ArrayList;
@@ -86,6 +87,13 @@ class StressRun {
   void neighbours(Jvm jvm) {
     assumeTrue(jvm.starts(), "this JDK lacks the collector");
     jvm.run(Neighbours.class, jvm.tightHeap(), "\\d+ MiB copied in Rust", 5);
+  }
+
+  @ParameterizedTest
+  @MethodSource("collectors")
+  void liveCollections(Jvm jvm) {
+    assumeTrue(jvm.starts(), "this JDK lacks the collector");
+    jvm.run(LiveCollections.class, "-Xmx256m", "\\d+ sound copies", 400);
   }
 
   @ParameterizedTest

@@ -58,11 +58,6 @@ public class DeepCopyBench {
   }
 
   @Benchmark
-  public void serialization() {
-    copy = Copiers.serialized(original);
-  }
-
-  @Benchmark
   public void oxcopy() {
     copy = DeepCopy.of(original);
   }

@@ -81,9 +81,32 @@ public final class Graphs {
     }
   }
 
+  /** A node of a binary tree. */
+  public static final class Branch implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    int value;
+    Branch left;
+    Branch right;
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Branch branch
+          && value == branch.value
+          && Objects.equals(left, branch.left)
+          && Objects.equals(right, branch.right);
+    }
+
+    @Override
+    public int hashCode() {
+      return value;
+    }
+  }
+
   static Object named(String name) {
     return switch (name) {
       case "dto" -> order(1);
+      case "tree" -> tree(10);
       case "map-of-dtos" -> items(10_000);
       case "map-of-values" -> counts(10_000);
       case "arrays" -> series(100);
@@ -124,6 +147,16 @@ public final class Graphs {
     order.gift = item(0);
     order.items.addAll(List.of(item(1), item(2)));
     return order;
+  }
+
+  private static Branch tree(int levels) {
+    Branch branch = new Branch();
+    branch.value = levels;
+    if (levels > 1) {
+      branch.left = tree(levels - 1);
+      branch.right = tree(levels - 1);
+    }
+    return branch;
   }
 
   private static Map<String, Integer> counts(int entries) {

@@ -25,7 +25,8 @@ import java.util.function.UnaryOperator;
 public final class HardCases {
   private HardCases() {}
 
-  private record Tool(UnaryOperator<Object> copier) {
+  /** One of the copiers. */
+  record Tool(UnaryOperator<Object> copier) {
     @SuppressWarnings("unchecked")
     <T> T copy(T original) {
       return (T) copier.apply(original);
@@ -85,7 +86,7 @@ public final class HardCases {
   private static String verdict(Predicate<Tool> test, UnaryOperator<Object> copier) {
     try {
       return test.test(new Tool(copier)) ? "right" : "wrong";
-    } catch (RuntimeException | StackOverflowError | LinkageError e) {
+    } catch (RuntimeException | StackOverflowError | LinkageError | OutOfMemoryError e) {
       return "throws";
     }
   }
@@ -103,6 +104,7 @@ public final class HardCases {
     cases.put("A list subclass with a field", HardCases::subclass);
     cases.put("A LinkedHashMap in access order", HardCases::accessOrder);
     cases.put("A WeakHashMap and its key", HardCases::weakMap);
+    LibraryCases.addTo(cases);
     // Last, since a stack overflow can leave a class that it was initializing unusable.
     cases.put("A chain of a million nodes", HardCases::chain);
     return cases;

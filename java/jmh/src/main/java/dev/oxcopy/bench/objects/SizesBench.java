@@ -9,7 +9,6 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jol.info.GraphLayout;
 import org.openjdk.jol.info.GraphStats;
 
 /** The deep size of a {@code HashMap} from strings to small objects. */
@@ -45,11 +44,6 @@ public class SizesBench {
   @Benchmark
   public void jamm() {
     bytes = meter.measureDeep(map);
-  }
-
-  @Benchmark
-  public void jolLayout() {
-    bytes = GraphLayout.parseInstance(map).totalSize();
   }
 
   @Benchmark

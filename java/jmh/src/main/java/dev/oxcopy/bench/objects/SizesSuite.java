@@ -24,14 +24,13 @@ public final class SizesSuite {
         new Table("sizes-deep", "Sizes.deep", SizesBench.class)
             .note(
                 "A HashMap from strings to small objects; the case is its number of objects. jamm"
-                    + " has its agent, and both peers have --add-opens. GraphLayout is JOL's usual"
-                    + " way, which also records each object's address and path; GraphStats only"
-                    + " adds up. After each score come the bytes that a call allocates.")
+                    + " has its agent, and both peers have --add-opens. GraphStats is JOL's"
+                    + " quickest way. After each score come the bytes that a call allocates.")
             .peer("jamm", "jamm", jammAgent(), OPENS[0], OPENS[2])
-            .peer("jolLayout", "JOL GraphLayout", OPENS)
             .peer("jolStats", "JOL GraphStats", OPENS)
             .ours("oxcopy", "Sizes")
-            .rows("objects=10,1000,1000000")
+            .rows("objects=10,1000,40000,1000000")
+            .skip((column, row) -> column.method().equals("jolStats") && !row.containsValue("1000"))
             .touchedHeap("1g")
             .withAllocation());
     tables.add(
@@ -43,10 +42,10 @@ public final class SizesSuite {
             .withAllocation());
     Table virtual =
         new Table("sizes-virtual", "A virtual thread's yield", VirtualThreadBench.class)
-            .note("One thread on one carrier. Of these calls, only layout takes JVMTI.")
+            .note("One thread on one carrier. The size of a Class object takes JVMTI.")
             .peer("untouched", "without oxcopy")
             .ours("walked", "after Sizes.deep and DeepCopy.of")
-            .ours("laidOut", "after Sizes.layout")
+            .ours("withJvmti", "after Sizes.shallow of a class")
             .longer(2);
     String oneCarrier = "jvm=-Djdk.virtualThreadScheduler.parallelism=1";
     tables.add(Runtime.version().feature() < 21 ? virtual : virtual.rows(oneCarrier));

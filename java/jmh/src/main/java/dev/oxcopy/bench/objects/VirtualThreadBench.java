@@ -28,12 +28,12 @@ public class VirtualThreadBench {
     }
   }
 
-  /** A class has been laid out, which takes JVMTI. */
+  /** A {@code Class} object has been measured, which takes JVMTI. */
   @State(Scope.Thread)
-  public static class LaidOut {
+  public static class WithJvmti {
     @Setup
     public void setUp() {
-      Graphs.check(Sizes.layout(Graphs.Order.class).size() > 0);
+      Graphs.check(Sizes.shallow(Graphs.Order.class) > 0);
     }
   }
 
@@ -57,7 +57,7 @@ public class VirtualThreadBench {
 
   @Benchmark
   @OperationsPerInvocation(YIELDS)
-  public void laidOut(LaidOut laidOut) throws InterruptedException, ExecutionException {
+  public void withJvmti(WithJvmti withJvmti) throws InterruptedException, ExecutionException {
     untouched();
   }
 

@@ -1,6 +1,7 @@
 package dev.oxcopy.internal.graph;
 
 import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thread-safe map from classes that keeps none of them alive, provided that no value does.
@@ -26,7 +27,7 @@ final class ClassCache<V> {
   }
 
   /** The value, or null. */
-  V get(Class<?> type) {
+  @Nullable V get(Class<?> type) {
     Entry<V>[] entries = table;
     int mask = entries.length - 1;
     for (int at = type.hashCode() & mask; ; at = (at + 1) & mask) {

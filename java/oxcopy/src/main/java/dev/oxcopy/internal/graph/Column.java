@@ -1,6 +1,7 @@
 package dev.oxcopy.internal.graph;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A list that starts small and then grows by chunks, so that a long one is never copied. */
 final class Column {
@@ -12,22 +13,40 @@ final class Column {
 
   static final int GROWTH = 4;
 
-  private Object[][] chunks = {new Object[FIRST]};
+  private static final Object[][] NO_CHUNKS = {};
+
+  private Object[] first = new Object[FIRST];
+
+  /** The chunks after the first, at their own positions. */
+  private Object[][] chunks = NO_CHUNKS;
 
   Object get(int index) {
-    return chunks[index >>> SHIFT][index & MASK];
+    return index <= MASK ? first[index] : chunks[index >>> SHIFT][index & MASK];
+  }
+
+  void set(int index, @Nullable Object value) {
+    (index <= MASK ? first : chunks[index >>> SHIFT])[index & MASK] = value;
   }
 
   /** {@code index} is the number of values so far. */
   void append(int index, Object value) {
-    int chunk = index >>> SHIFT;
-    int at = index & MASK;
-    if (at == 0 && chunk > 0) {
-      chunks = chunk < chunks.length ? chunks : Arrays.copyOf(chunks, 2 * chunk);
-      chunks[chunk] = new Object[MASK + 1];
-    } else if (at == chunks[chunk].length) {
-      chunks[chunk] = Arrays.copyOf(chunks[chunk], GROWTH * at);
+    if (index < first.length) {
+      first[index] = value;
+    } else if (index > MASK && (index & MASK) != 0) {
+      chunks[index >>> SHIFT][index & MASK] = value;
+    } else {
+      grow(index)[index & MASK] = value;
     }
-    chunks[chunk][at] = value;
+  }
+
+  private Object[] grow(int index) {
+    int chunk = index >>> SHIFT;
+    if (chunk == 0) {
+      first = Arrays.copyOf(first, GROWTH * index);
+      return first;
+    }
+    chunks = chunk < chunks.length ? chunks : Arrays.copyOf(chunks, 2 * chunk);
+    chunks[chunk] = new Object[MASK + 1];
+    return chunks[chunk];
   }
 }

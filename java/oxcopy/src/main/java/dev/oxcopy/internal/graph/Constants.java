@@ -1,25 +1,34 @@
 package dev.oxcopy.internal.graph;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The instances of one class that the JDK holds in {@code static final} fields.
- *
- * <p>These are its singletons and private markers, which its code compares by identity. They are
- * looked for in each JDK class that a copier meets, in its superclasses, and in the classes that
- * those are nested in: a marker is private to the code that uses it.
+ * The instances of one class that {@code static final} fields hold, as far as {@link
+ * ConstantSearch} has found them. A copy shares some of them, and a weight leaves out all.
  */
 final class Constants {
   private static final ClassCache<Constants> BY_CLASS = new ClassCache<>();
-  private static final ClassCache<Boolean> SEARCHED = new ClassCache<>();
+  private static final AtomicInteger FOUND = new AtomicInteger();
 
-  /** Grows whenever a constant is found. */
-  private static volatile int found;
+  /** Why a constant is or is not shared by a copy. */
+  enum Kind {
+    /** Only {@code ==} could tell it from a copy, or it is known to be the one of its kind. */
+    SINGLETON,
+    /** It has mutable state, but code compares it with {@code ==}. It is copied only as a root. */
+    MARKER,
+    /** Any other, such as a template. It is copied. */
+    MUTABLE
+  }
 
-  /** Null while there are none. It is replaced, never changed. */
-  private volatile Set<Object> instances;
+  private final WeakSet all = new WeakSet();
+
+  /** The singletons and the markers. */
+  private final WeakSet shared = new WeakSet();
+
+  private final WeakSet singletons = new WeakSet();
+
+  /** Spares most look-ups. A thread that has read {@link #found} sees what it was set to before. */
+  private boolean someShared;
 
   private Constants() {}
 
@@ -28,44 +37,33 @@ final class Constants {
     return constants != null ? constants : BY_CLASS.keep(type, new Constants());
   }
 
+  /** Grows whenever a constant is found, so that a walk can tell that it may have missed one. */
   static int found() {
-    return found;
+    return FOUND.get();
+  }
+
+  static void add(Object constant, Kind kind) {
+    Constants constants = of(constant.getClass());
+    boolean news = constants.all.add(constant);
+    news |= kind == Kind.SINGLETON && constants.singletons.add(constant);
+    news |= kind != Kind.MUTABLE && constants.shared.add(constant);
+    if (kind != Kind.MUTABLE) {
+      constants.someShared = true;
+    }
+    if (news) {
+      FOUND.incrementAndGet();
+    }
   }
 
   boolean contains(Object instance) {
-    Set<Object> known = instances;
-    return known != null && known.contains(instance);
+    return all.contains(instance);
   }
 
-  /** Finds the constants that the JDK's code in an instance of this class may rely on. */
-  static void searchFor(Class<?> type) {
-    for (Class<?> at = type; at != null; at = at.getSuperclass()) {
-      if (JdkTypes.isJdk(at) && !at.isArray()) {
-        search(at);
-        search(at.getNestHost());
-      }
-    }
+  boolean isSingletonOrMarker(Object instance) {
+    return someShared && shared.contains(instance);
   }
 
-  private static void search(Class<?> holder) {
-    if (SEARCHED.get(holder) == null) {
-      for (Object constant : (Object[]) CopyNatives.constants(holder)) {
-        if (constant != null) {
-          add(constant);
-        }
-      }
-      SEARCHED.keep(holder, true);
-    }
-  }
-
-  private static synchronized void add(Object constant) {
-    Constants constants = of(constant.getClass());
-    Set<Object> more = Collections.newSetFromMap(new IdentityHashMap<>());
-    if (constants.instances != null) {
-      more.addAll(constants.instances);
-    }
-    more.add(constant);
-    constants.instances = more;
-    found = found + 1;
+  boolean isSingleton(Object instance) {
+    return singletons.contains(instance);
   }
 }

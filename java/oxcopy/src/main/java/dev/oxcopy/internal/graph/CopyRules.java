@@ -1,20 +1,36 @@
 package dev.oxcopy.internal.graph;
 
+import dev.oxcopy.internal.graph.CopyPlan.Custom;
 import dev.oxcopy.internal.graph.CopyPlan.Treatment;
-import dev.oxcopy.internal.graph.Shape.Use;
+import dev.oxcopy.internal.graph.Fields.Use;
 import java.lang.ref.Reference;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a copier shares, nulls and refuses, and its plan for each class that it has met. */
 public final class CopyRules {
-  /** The treatment of a type and its subtypes. {@code copier} is null unless that is custom. */
-  public record ClassRule(Class<?> type, Treatment treatment, UnaryOperator<Object> copier) {}
+  /** How much of a singleton is searched for something that a rule would change. */
+  private static final int MAX_SEARCH = 10_000;
+
+  /**
+   * The treatment of the classes that pass a test.
+   *
+   * @param copier null unless the treatment is custom
+   * @param asksForParts whether the copier may have the running copy make the object's parts
+   */
+  public record ClassRule(
+      Predicate<? super Class<?>> test,
+      Treatment treatment,
+      @Nullable Custom copier,
+      boolean asksForParts) {}
 
   /** Fields that are shared, or else left null or zero. */
   public record FieldChoice(FieldRule rule, boolean shared) {}
@@ -24,12 +40,33 @@ public final class CopyRules {
   private final Set<Object> sharedInstances = Collections.newSetFromMap(new IdentityHashMap<>());
   private final ClassCache<CopyPlan> plans = new ClassCache<>();
 
+  /** Whether a rule can make a copy differ from its original. */
+  private final boolean alters;
+
+  final boolean asksForParts;
+
+  /** Whether no rule can cover strings, which are then shared with no look at a plan. */
+  final boolean sharesStrings;
+
   /** Of several rules for one class or field, the last wins. */
   public CopyRules(
       List<ClassRule> classRules, List<FieldChoice> fieldChoices, List<Object> sharedInstances) {
     this.classRules = List.copyOf(classRules);
     this.fieldChoices = List.copyOf(fieldChoices);
     this.sharedInstances.addAll(sharedInstances);
+    boolean replaces = false;
+    boolean alters = false;
+    boolean asksForParts = false;
+    for (ClassRule rule : classRules) {
+      replaces |= rule.treatment() != Treatment.SHARE;
+      asksForParts |= rule.asksForParts();
+    }
+    for (FieldChoice choice : fieldChoices) {
+      alters |= !choice.shared();
+    }
+    this.alters = alters || replaces;
+    this.asksForParts = asksForParts;
+    sharesStrings = !replaces;
   }
 
   CopyPlan plan(Object object) {
@@ -37,37 +74,95 @@ public final class CopyRules {
     return plan != null ? plan : plans.keep(object.getClass(), learn(object));
   }
 
+  /** Whether the copy holds this very object. A root with mutable state is a template. */
+  boolean shares(Object object, CopyPlan plan, @Nullable Object root) {
+    return plan.treatment == Treatment.SHARE
+        || ((plan.hasSharedInstances || plan.interned || isConstant(object, plan))
+            && sharesInstance(object, plan, root));
+  }
+
+  private static boolean isConstant(Object object, CopyPlan plan) {
+    return plan.constants != null && plan.constants.isSingletonOrMarker(object);
+  }
+
+  private boolean sharesInstance(Object object, CopyPlan plan, @Nullable Object root) {
+    if (sharedInstances.contains(object)) {
+      return true;
+    }
+    boolean canonical =
+        isConstant(object, plan)
+            ? object != root || plan.constants.isSingleton(object)
+            : plan.interned && Immutability.partsIfImmutable(object) != null;
+    return canonical && !(alters && wouldAlter(object));
+  }
+
+  /** A rule that nulls a password must reach it in a constant too, so that constant is copied. */
+  private boolean wouldAlter(Object constant) {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<Object> found = new ArrayList<>(List.of(constant));
+    for (int i = 0; i < found.size() && i < MAX_SEARCH; i++) {
+      Object part = found.get(i);
+      CopyPlan plan = plan(part);
+      if (plan.altered || plan.treatment == Treatment.NULLIFY || plan.copier != null) {
+        return true;
+      }
+      boolean immutable =
+          part instanceof Object[] ? i > 0 : plan.mayBeSingleton && !isJdksOwn(part, i);
+      List<@Nullable Object> held = new ArrayList<>();
+      if (immutable && part instanceof Object[] elements) {
+        Collections.addAll(held, elements);
+      } else if (immutable) {
+        for (Slot slot : plan.fields.followed) {
+          held.add(plan.shape.read(part, slot));
+        }
+      }
+      held.stream().filter(value -> value != null && seen.add(value)).forEach(found::add);
+    }
+    return false;
+  }
+
+  /**
+   * The JDK compares its markers by identity, whatever is in them. Its collections are no markers.
+   */
+  private static boolean isJdksOwn(Object part, int position) {
+    return position == 0
+        && JdkTypes.isJdk(part.getClass())
+        && !(part instanceof Iterable || part instanceof Map || part instanceof Optional);
+  }
+
   private CopyPlan learn(Object sample) {
     Class<?> type = sample.getClass();
-    Set<Object> shared =
-        sharedInstances.stream().anyMatch(o -> o.getClass() == type) ? sharedInstances : null;
+    boolean someShared = false;
+    for (Object shared : sharedInstances) {
+      someShared |= shared.getClass() == type;
+    }
     ClassRule rule = ruleFor(type);
     if (rule != null) {
-      return new CopyPlan(rule.treatment(), rule.copier(), null, null, shared);
+      return new CopyPlan(rule.treatment(), rule.copier(), null, null, someShared);
     }
-    if (JdkTypes.isShared(type) || JdkTypes.isStateless(sample)) {
-      return new CopyPlan(Treatment.SHARE, null, null, null, null);
+    if (Sharing.of(type).isTotal()) {
+      return new CopyPlan(Treatment.SHARE, null, null, null, false);
     }
-    Constants.searchFor(type);
+    ConstantSearch.searchFor(type);
     Resource resource = Resource.of(sample);
     if (resource != null) {
-      return new CopyPlan(Treatment.REFUSE, null, resource, Constants.of(type), shared);
+      return new CopyPlan(Treatment.REFUSE, null, resource, Constants.of(type), someShared);
     }
     Shape shape = Shape.of(sample);
-    return new CopyPlan(sample, slot -> use(type, shape, slot), shared);
+    return new CopyPlan(sample, slot -> use(type, shape, slot), someShared);
   }
 
   /**
    * No rule covers an array, since the JDK reaches into some of its own with no bounds check. Nor
    * does one cover the private entries that its maps are made of.
    */
-  private ClassRule ruleFor(Class<?> type) {
+  private @Nullable ClassRule ruleFor(Class<?> type) {
     if (type.isArray() || (Map.Entry.class.isAssignableFrom(type) && !Resource.isNameable(type))) {
       return null;
     }
     ClassRule last = null;
     for (ClassRule rule : classRules) {
-      last = rule.type().isAssignableFrom(type) ? rule : last;
+      last = rule.test().test(type) ? rule : last;
     }
     return last;
   }
@@ -89,8 +184,8 @@ public final class CopyRules {
     return kept ? Use.KEEP : Use.FOLLOW;
   }
 
-  /** Rust copies such a field by itself, which saves handing its value to Java and back. */
-  private boolean holdsOnlyShared(Class<?> fieldType) {
+  /** Such a field is copied with no look at its value. */
+  private boolean holdsOnlyShared(@Nullable Class<?> fieldType) {
     if (fieldType == null || !(fieldType.isEnum() || Modifier.isFinal(fieldType.getModifiers()))) {
       return false;
     }

@@ -2,91 +2,127 @@ package dev.oxcopy.internal.graph;
 
 import dev.oxcopy.internal.graph.CopyPlan.Treatment;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a graph. An object is duplicated when it is first met, and its references are set when its
- * turn comes. So every copy exists before anything must point at it, whatever the cycles.
+ * Copies a graph. A blank copy is made when an object is first met, and its fields are set when its
+ * turn comes. So every copy exists before anything must point at it, whatever the cycles. {@link
+ * Repairs} then makes the copied collections work.
+ *
+ * <p>A walk may learn too late that it copied a singleton, or skipped a node that something else
+ * holds. It is then thrown away, and the next one starts with what it has {@link Learnt}.
  */
-public final class CopyWalk extends Walk<CopyPlan> {
+@SuppressWarnings("NonApiType") // A shortcut is for one class, and not for its interface.
+public final class CopyWalk extends Walk {
+  /** Stands for the copy of an object while its custom copier runs. */
+  private static final Object UNFINISHED = new Object();
+
   private final CopyRules rules;
   private final long maxObjects;
+  private final @Nullable Object root;
 
   /** By the same numbers as the originals. */
   private final Column copies = new Column();
 
-  /**
-   * What custom copiers gave. It outlives an attempt, so that none is called twice for an object.
-   */
-  private IdentityHashMap<Object, Object> customCopies;
+  // These are null until there is work for them, which keeps a small copy cheap.
+  private @Nullable Learnt learnt;
+  private @Nullable Repairs repairs;
+  private @Nullable PartCopies parts;
 
-  private boolean shortcutsAllowed;
+  /** The objects that were entered ahead of their turn. */
+  private @Nullable BitSet enteredEarly;
 
-  /** The numbers of the collections that {@link Shortcuts} made, or null if there are none. */
-  private BitSet shortcuts;
-
-  /** Null until there is work for it. */
-  private Rehash rehash;
-
+  /** How many objects the copy has, with the insides of collections. */
   private long count;
-  private Object result;
 
-  private CopyWalk(CopyRules rules, long maxObjects, boolean shortcutsAllowed) {
+  private int entered;
+  private int monitorsHeld;
+  private boolean mustRestart;
+  private boolean skippedMapNodes;
+  private boolean mayHoldSingleton;
+  private boolean altered;
+  private @Nullable Object result;
+
+  private CopyWalk(
+      CopyRules rules, long maxObjects, @Nullable Object root, @Nullable Learnt learnt) {
     this.rules = rules;
     this.maxObjects = maxObjects;
-    this.shortcutsAllowed = shortcutsAllowed;
+    this.root = root;
+    this.learnt = learnt;
   }
 
-  /**
-   * Returns the finished walk. It starts again if it learns too late that it copied a constant, or
-   * took a shortcut through a collection whose insides something else holds.
-   */
-  public static CopyWalk over(CopyRules rules, long maxObjects, Object root) {
-    CopyWalk walk = new CopyWalk(rules, Math.min(maxObjects, Visited.MAX), true);
-    while (!walk.attempt(root)) {
-      CopyWalk next = new CopyWalk(rules, walk.maxObjects, walk.shortcutsAllowed);
-      next.customCopies = walk.customCopies;
-      walk = next;
+  /** Returns the finished walk. */
+  public static CopyWalk over(CopyRules rules, long maxObjects, @Nullable Object root) {
+    CopyWalk walk = new CopyWalk(rules, Math.min(maxObjects, Visited.MAX), root, null);
+    while (!walk.attempt()) {
+      walk = new CopyWalk(rules, walk.maxObjects, root, walk.learnt);
     }
     return walk;
   }
 
-  private boolean attempt(Object root) {
+  private boolean attempt() {
     int constants = Constants.found();
+    parts = rules.asksForParts ? new PartCopies(this) : null;
     try {
-      result = root == null ? null : element(Visited.NONE, 0, root, false);
+      result = element(Visited.NONE, root);
       drain();
-    } catch (Unwind restart) {
+    } catch (Refusal refusal) {
+      // What was refused may be a singleton, or lie inside one.
+      ConstantSearch.refresh();
+      if (mustRestart || Constants.found() != constants) {
+        return false;
+      }
+      throw refusal;
+    }
+    if (mayHoldSingleton || ConstantSearch.markersWait()) {
+      ConstantSearch.refresh();
+    }
+    if (mustRestart || (Constants.found() != constants && copiedASingleton())) {
       return false;
     }
-    if (Constants.found() != constants && copiedAConstant()) {
+    if (repairs != null && !repairs.finish()) {
       return false;
-    }
-    if (rehash != null) {
-      rehash.run();
-      result = rehash.current(result);
     }
     // As at the end of a constructor: who sees the copy, even by a race, sees all that it holds.
     VarHandle.releaseFence();
     return true;
   }
 
-  private boolean copiedAConstant() {
+  private void drain() {
+    // Neighbours in the queue are often of one class, which saves looking its plan up.
+    Class<?> type = null;
+    CopyPlan plan = null;
+    for (int next = 0; next < visited.size() && !mustRestart; next++) {
+      if (!visited.isLeaf(next) && (enteredEarly == null || !enteredEarly.get(next))) {
+        Object original = visited.get(next);
+        if (original.getClass() != type) {
+          type = original.getClass();
+          plan = rules.plan(original);
+        }
+        enter(next, original, plan);
+      }
+    }
+  }
+
+  private boolean copiedASingleton() {
     for (int number = 0; number < visited.size(); number++) {
-      if (plan(visited.get(number)).shares(visited.get(number))) {
+      if (shares(visited.get(number))) {
         return true;
       }
     }
     return false;
   }
 
-  public Object result() {
-    return result;
+  public @Nullable Object result() {
+    return repairs == null ? result : repairs.current(result);
   }
 
   /** From each object that was copied to its copy. */
@@ -94,7 +130,7 @@ public final class CopyWalk extends Walk<CopyPlan> {
     IdentityHashMap<Object, Object> mapping = new IdentityHashMap<>(visited.size());
     for (int number = 0; number < visited.size(); number++) {
       Object copy = copies.get(number);
-      mapping.put(visited.get(number), rehash == null ? copy : rehash.current(copy));
+      mapping.put(visited.get(number), repairs == null ? copy : repairs.current(copy));
     }
     return mapping;
   }
@@ -103,190 +139,334 @@ public final class CopyWalk extends Walk<CopyPlan> {
     return copies.get(number);
   }
 
-  @Override
   CopyPlan plan(Object object) {
     return rules.plan(object);
   }
 
-  /** What stands for {@code original} in the copy. If it is new, its fields are set later. */
-  private Object resolve(int holder, Object original, CopyPlan plan) {
-    if (plan.shares(original)) {
+  boolean shares(Object object) {
+    return rules.shares(object, rules.plan(object), root);
+  }
+
+  /** Whether a rule has made the copy differ from the original. */
+  boolean isAltered() {
+    return altered;
+  }
+
+  /** Whether a custom copier has had this object's copy in hand, and may have hashed it. */
+  boolean wasHandedOut(int number) {
+    return parts != null && parts.wasHandedOut(number);
+  }
+
+  long count() {
+    return count;
+  }
+
+  /** Accounts for objects of the copy that are not recorded as visited. */
+  void count(long inner) {
+    count += inner;
+  }
+
+  Learnt learnt() {
+    learnt = learnt != null ? learnt : new Learnt();
+    return learnt;
+  }
+
+  Repairs repairs() {
+    repairs = repairs != null ? repairs : new Repairs(this);
+    return repairs;
+  }
+
+  void restart() {
+    mustRestart = true;
+  }
+
+  boolean mustRestart() {
+    return mustRestart;
+  }
+
+  /** What stands for {@code original} in the copy. If it is new, its fields may be set later. */
+  private @Nullable Object resolve(int holder, Object original, CopyPlan plan) {
+    if (rules.shares(original, plan, root)) {
       return original;
     }
     if (plan.treatment == Treatment.NULLIFY) {
+      altered = true;
       return null;
     }
-    int found = visited.find(original);
-    if (found >= 0) {
-      return copies.get(found);
+    int number = visited.find(original);
+    if (number >= 0) {
+      return known(holder, number);
     }
-    Object copy = create(holder, original, plan);
-    if (++count > maxObjects) {
-      String reason = "the graph has more objects than maxObjects(" + maxObjects + ") allows";
-      throw new Refusal(original, path(holder, original), reason, null);
+    if (++count > maxObjects || plan.treatment == Treatment.REFUSE) {
+      throw refusalOfNew(holder, original, plan);
     }
-    copies.append(visited.add(found, original, holder, plan.leaf), copy);
-    return copy;
-  }
-
-  private Object create(int holder, Object original, CopyPlan plan) {
-    return switch (plan.treatment) {
-      case ARRAY -> Shortcuts.array(original);
-      case COLLECTION -> collection(holder, original, plan);
-      case CUSTOM -> custom(original, plan);
-      case REFUSE -> throw resourceRefusal(holder, original, plan.resource);
-      default -> duplicate(holder, original, plan);
-    };
-  }
-
-  private Object duplicate(int holder, Object original, CopyPlan plan) {
-    if (plan.cursor) {
-      forgoShortcuts();
+    number = visited.add(number, original, holder, plan.leaf);
+    if (parts != null) {
+      parts.addEdge(holder, number);
     }
-    if (plan.table != null) {
-      rehash().addTable(visited.size(), plan.table);
+    if (plan.treatment == Treatment.CUSTOM) {
+      return custom(number, original, plan);
     }
-    if (original instanceof Throwable) {
-      // The JVM trusts its backtrace and depth to agree, which they do only under its monitor.
-      synchronized (original) {
-        return CopyNatives.duplicate(original, plan.route);
-      }
-    }
-    Object copy = CopyNatives.duplicate(original, plan.route);
-    if (plan.lock && CopyPlan.isHeld(original, copy)) {
-      throw resourceRefusal(holder, original, Resource.HELD_LOCK);
-    }
-    return copy;
-  }
-
-  private Object collection(int holder, Object original, CopyPlan plan) {
-    Object copy = shortcutsAllowed ? Shortcuts.collection(original, rules) : null;
-    if (copy == null) {
-      return duplicate(holder, original, plan);
-    }
-    shortcuts = shortcuts != null ? shortcuts : new BitSet();
-    shortcuts.set(visited.size());
-    count += Shortcuts.innerObjects(copy);
-    return copy;
-  }
-
-  private Object custom(Object original, CopyPlan plan) {
-    customCopies = customCopies != null ? customCopies : new IdentityHashMap<>();
-    if (!customCopies.containsKey(original)) {
-      customCopies.put(original, plan.copier.apply(original));
-    }
-    return customCopies.get(original);
-  }
-
-  /** An iterator, a sublist or an entry needs its collection's very nodes and count of changes. */
-  private void forgoShortcuts() {
-    shortcutsAllowed = false;
-    if (shortcuts != null) {
-      throw new Unwind();
-    }
-  }
-
-  private Rehash rehash() {
-    rehash = rehash != null ? rehash : new Rehash(this);
-    return rehash;
-  }
-
-  /** Reads the copy, which no other thread can change, and replaces the originals in it. */
-  @Override
-  @SuppressWarnings("unchecked") // Shortcuts made them for any objects.
-  boolean visitContents(int number, Object object, CopyPlan plan) {
+    Object copy;
     if (plan.treatment == Treatment.ARRAY) {
-      visitArray(number, (Object[]) copies.get(number), plan.node);
-    } else if (plan.treatment != Treatment.COLLECTION
-        || shortcuts == null
-        || !shortcuts.get(number)) {
-      return false;
-    } else if (object instanceof ArrayList) {
-      List<Object> list = (ArrayList<Object>) copies.get(number);
-      for (int i = 0; i < list.size(); i++) {
-        list.set(i, element(number, i, list.get(i), false));
-      }
+      copy = Shortcuts.array(original);
     } else {
-      ((Map<Object, Object>) copies.get(number)).replaceAll((k, v) -> element(number, 0, v, false));
-    }
-    return true;
-  }
-
-  private void visitArray(int number, Object[] array, boolean buckets) {
-    for (int i = 0; i < array.length; i++) {
-      if (i % STRIDE == 0) {
-        prefetch(array, i, i + Math.min(STRIDE, array.length - i));
-      }
-      Object original = array[i];
-      Object copy = element(number, i, original, buckets);
-      if (copy != original) {
-        if (copy != null && copy.getClass() != original.getClass()) {
-          requireFit(number, original, copy, array.getClass().getComponentType());
-        }
-        array[i] = copy;
+      copy = Unlocked.allocate(original.getClass());
+      mayHoldSingleton |= plan.mayBeSingleton;
+      if (plan.leaf) {
+        plan.fields.copyKept(original, copy);
       }
     }
+    copies.append(number, copy);
+    return copy;
   }
 
-  /** Resolves what is not in a field. A shortcut's collection is never left with a stray. */
-  private Object element(int holder, int index, Object original, boolean bucket) {
-    if (original == null) {
-      return null;
+  private @Nullable Object known(int holder, int number) {
+    Object copy = copies.get(number);
+    if (copy == UNFINISHED) {
+      throw refusal(number, "its copier asks for a part that leads back to it", null);
     }
-    CopyPlan plan = rules.plan(original);
-    Object copy = resolve(holder, original, plan);
-    if (plan.node && !bucket) {
-      stray(holder, null, index, copy);
+    if (parts != null) {
+      parts.addEdge(holder, number);
     }
     return copy;
   }
 
-  private void stray(int holder, Slot slot, int index, Object copy) {
-    if (copy instanceof Map.Entry) {
-      forgoShortcuts();
-      rehash().addStray(holder, slot, index, copy);
+  private Refusal refusalOfNew(int holder, Object original, CopyPlan plan) {
+    if (plan.resource != null) {
+      return Advice.refusal(this, holder, original, plan.resource);
+    }
+    String reason = "the graph has more objects than maxObjects(" + maxObjects + ") allows";
+    return new Refusal(original, path(holder, original), reason, null);
+  }
+
+  /** A result that holds none of this walk's copies is kept for the next, if there is one. */
+  private @Nullable Object custom(int number, Object original, CopyPlan plan) {
+    altered = true;
+    copies.append(number, UNFINISHED);
+    IdentityHashMap<Object, Object> earlier = learnt().customCopies;
+    Object copy = earlier.get(original);
+    if (!earlier.containsKey(original)) {
+      PartCopies.Asker asker = new PartCopies.Asker(parts, number);
+      try {
+        copy = plan.copier.apply(original, asker);
+      } finally {
+        asker.close();
+      }
+      if (!asker.wasUsed()) {
+        earlier.put(original, copy);
+      }
+    }
+    copies.set(number, copy);
+    return copy;
+  }
+
+  /** Enters an object ahead of its turn, unless that has been done. */
+  void enterEarly(int number) {
+    enteredEarly = enteredEarly != null ? enteredEarly : new BitSet();
+    if (!visited.isLeaf(number) && !enteredEarly.get(number)) {
+      enteredEarly.set(number);
+      enter(number, visited.get(number), rules.plan(visited.get(number)));
     }
   }
 
-  @Override
-  void visitFields(int number, CopyPlan plan, Object[] values, int from) {
-    Slot[] slots = plan.followed;
-    for (int i = 0; i < slots.length; i++) {
-      if (values[from + i] != null) {
-        values[from + i] = field(number, plan, slots[i], values[from + i]);
-      }
+  /** Sets the fields or elements of an object's copy. */
+  private void enter(int number, Object original, CopyPlan plan) {
+    if (++entered % ChaseGuard.INTERVAL == 0 && isChasing(number)) {
+      throw refusal(number, "another thread keeps extending the chain that it is in", changed());
+    }
+    if (parts != null) {
+      parts.begin(number);
     }
     Object copy = copies.get(number);
-    if (plan.reference && values[from] != null) {
-      CopyNatives.constructReference(copy, values[from]); // The referent is the first field.
-      values[from] = null;
+    if (plan.treatment == Treatment.FIELDS) {
+      copyFields(number, plan, plan.fields, original, copy);
+    } else if (plan.treatment == Treatment.ARRAY) {
+      Object[] array = (Object[]) copy; // It has the original's elements, and can't change.
+      elements(number, array, array, array.length, plan.node);
+    } else if (plan.treatment == Treatment.LIST) {
+      if (!Shortcuts.list(this, number, (ArrayList<?>) original, (ArrayList<?>) copy)) {
+        throw changedMeanwhile(number);
+      }
+    } else if (plan.monitored) {
+      enterMonitored(number, plan, original, copy);
+    } else {
+      enterSpecial(number, plan, original, copy);
     }
-    for (int i = 0, left = slots.length; left > 0; i += 4, left -= 4) {
-      Object a = values[from + i];
-      Object b = left > 1 ? values[from + i + 1] : null;
-      Object c = left > 2 ? values[from + i + 2] : null;
-      Object d = left > 3 ? values[from + i + 3] : null;
-      if (a != null || b != null || c != null || d != null) {
-        CopyNatives.link(copy, plan.route, i, a, b, c, d);
+    if (parts != null) {
+      parts.end(number);
+    }
+  }
+
+  /** The monitor also guards the nodes and the wrapped collection, so they are copied under it. */
+  private void enterMonitored(int number, CopyPlan plan, Object original, Object copy) {
+    synchronized (CopyPlan.monitorOf(original)) {
+      monitorsHeld++;
+      try {
+        int first = visited.size();
+        enterSpecial(number, plan, original, copy);
+        for (int next = first; next < visited.size(); next++) {
+          CopyPlan inner = rules.plan(visited.get(next));
+          if (inner.collectionPart && !inner.monitored) {
+            enterEarly(next);
+          }
+        }
+      } finally {
+        monitorsHeld--;
       }
     }
   }
 
-  /** The result fits the field: it has the class of a value that was in it, or it was checked. */
-  private Object field(int number, CopyPlan holderPlan, Slot slot, Object original) {
-    CopyPlan plan = rules.plan(original);
-    Object copy = resolve(number, original, plan);
-    if (plan.shape == null && copy != original) {
+  private void enterSpecial(int number, CopyPlan plan, Object original, Object copy) {
+    altered |= plan.altered;
+    if (plan.cursor) {
+      repairs().noteCursor(original);
+    }
+    if (plan.foreignTable || plan.sorted) {
+      repairs().addKeyHolder(number);
+    }
+    if (plan.live != null && !repairs().copiesNodesOf(number, plan.live)) {
+      copyFields(number, plan, plan.outerFields, original, copy);
+      repairs().fill(number, plan.live);
+    } else if (!(original instanceof HashMap<?, ?> map && copiedMap(number, plan, map, copy))) {
+      copyFields(number, plan, plan.fields, original, copy);
+      if (plan.table != null) {
+        repairs().rehash.addTable(number, plan.table);
+      }
+      if (plan.modCount != null && monitorsHeld == 0) {
+        repairs().requireUnchanged(number);
+      }
+    }
+    if (plan.fields.followsReferent) {
+      copyReferent(number, plan, (Reference<?>) original, copy);
+    }
+  }
+
+  /** Returns false if the map must be copied node by node. */
+  private boolean copiedMap(int number, CopyPlan plan, HashMap<?, ?> original, Object copy) {
+    if (learnt != null && learnt.copiesMapNodes) {
+      return false;
+    }
+    skippedMapNodes = true;
+    copyFields(number, plan, plan.outerFields, original, copy);
+    Shortcuts.Outcome outcome = Shortcuts.map(this, number, original, (HashMap<?, ?>) copy);
+    if (outcome == Shortcuts.Outcome.CHANGED) {
+      throw changedMeanwhile(number);
+    } else if (outcome == Shortcuts.Outcome.NEW_KEYS) {
+      repairs().rehash.addTable(number, plan.table);
+    }
+    return outcome != Shortcuts.Outcome.HAS_TREE;
+  }
+
+  /** It comes last, so that the collector never finds a referent in a reference with no queue. */
+  private void copyReferent(int number, CopyPlan plan, Reference<?> original, Object copy) {
+    Object referent = element(number, Unlocked.referent(original));
+    Unlocked.putReference(copy, plan.shape.slot("referent").offset(), referent);
+  }
+
+  private void copyFields(int number, CopyPlan plan, Fields fields, Object original, Object copy) {
+    fields.copyKept(original, copy);
+    if (plan.altered) {
+      fields.zeroSkipped(copy);
+    }
+    if (plan.lock && CopyPlan.isHeld(original, copy)) {
+      throw Advice.refusal(this, visited.parent(number), original, Resource.HELD_LOCK);
+    }
+    int[] offsets = fields.offsets;
+    for (int i = 0; offsets[i] != Fields.END; i++) {
+      Object value = Unlocked.getReference(original, offsets[i]);
+      if (value != null) {
+        CopyPlan valuePlan = value.getClass() == original.getClass() ? plan : rules.plan(value);
+        Object counterpart = resolve(number, value, valuePlan);
+        if (counterpart != value && (valuePlan.isOpaque() || valuePlan.node || plan.cursor)) {
+          check(number, plan, fields.followed[i], value, valuePlan, counterpart);
+        }
+        Unlocked.putReference(copy, offsets[i], counterpart);
+      }
+    }
+  }
+
+  /** Makes sure that a replacement fits its field, and notes what holds a hash table's insides. */
+  private void check(
+      int number,
+      CopyPlan holderPlan,
+      Slot slot,
+      Object original,
+      CopyPlan plan,
+      @Nullable Object copy) {
+    if (plan.isOpaque()) {
       requireReplaceable(number, new Member(holderPlan.shape, slot), original, copy);
     } else if (plan.node && !holderPlan.linksNodes(slot)) {
-      stray(number, slot, 0, copy);
+      heldNode(number, slot, 0, copy);
     } else if (plan.table != null) {
-      rehash().addHolder(number, plan.table, copy);
+      repairs().rehash.addHolder(number, plan.table, copy);
+    }
+  }
+
+  /** Resolves the first {@code length} elements of one array into another, or into itself. */
+  void elements(int number, Object[] from, Object[] to, int length, boolean buckets) {
+    Class<?> type = null;
+    CopyPlan plan = null;
+    for (int i = 0; i < length; i++) {
+      if (i % STRIDE == 0 && visited.outgrewCache()) {
+        prefetch(from, i, i + Math.min(STRIDE, length - i));
+      }
+      Object original = from[i];
+      if (original != null) {
+        if (original.getClass() != type) {
+          type = original.getClass();
+          plan = rules.plan(original);
+        }
+        Object copy = resolve(number, original, plan);
+        if (plan.node && !buckets) {
+          heldNode(number, null, i, copy);
+        } else if (plan.copier != null && copy != null) {
+          requireFit(number, original, copy, to.getClass().getComponentType());
+        }
+        if (copy != original || from != to) {
+          to[i] = copy;
+        }
+      }
+    }
+  }
+
+  /** Starts the cache misses of several look-ups, so that they overlap. */
+  private void prefetch(Object[] coming, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      Object value = coming[i];
+      sum += value == null || rules.plan(value).isOpaque() ? 0 : visited.prefetch(value);
+    }
+    visited.prefetched += sum;
+  }
+
+  /** Resolves the root, or a value that will be put where any object fits. */
+  @Nullable Object element(int holder, @Nullable Object original) {
+    if (original == null || (original instanceof String && rules.sharesStrings)) {
+      return original;
+    }
+    CopyPlan plan = rules.plan(original);
+    if (plan.treatment == Treatment.SHARE) {
+      return original;
+    }
+    Object copy = resolve(holder, original, plan);
+    if (plan.node) {
+      heldNode(holder, null, Rehash.ELSEWHERE, copy);
     }
     return copy;
   }
 
-  private void requireReplaceable(int number, Member field, Object original, Object replacement) {
+  /** A map's entry that is held from outside its map must be the one that is in the copied map. */
+  private void heldNode(int holder, @Nullable Slot slot, int index, @Nullable Object copy) {
+    if (copy instanceof Map.Entry) {
+      mustRestart |= skippedMapNodes;
+      learnt().copiesMapNodes = true;
+      repairs().rehash.addHeldNode(holder, slot, index, copy);
+    }
+  }
+
+  private void requireReplaceable(
+      int number, Member field, Object original, @Nullable Object replacement) {
     Object holder = visited.get(number);
     if (holder instanceof Buffer) {
       // It would go on using the old one's offsets, with no bounds check.
@@ -315,26 +495,28 @@ public final class CopyWalk extends Walk<CopyPlan> {
     }
   }
 
-  Refusal refusal(int number, String reason, Throwable cause) {
+  Refusal refusal(int number, String reason, @Nullable Throwable cause) {
     return new Refusal(visited.get(number), path(number), reason, cause);
   }
 
-  /** The path leads to the resource, and the advice names what owns it. */
-  private Refusal resourceRefusal(int holder, Object original, Resource resource) {
-    Class<?> owner = original.getClass();
-    for (int at = holder;
-        resource.part() && !Resource.isNameable(owner) && at != Visited.NONE;
-        at = visited.parent(at)) {
-      Class<?> above = visited.get(at).getClass();
-      owner = Resource.isNameable(above) && !above.isArray() ? above : owner;
-    }
-    String reason = resource.reason() + ". " + Resource.advice(owner);
-    return new Refusal(original, path(holder, original), reason, null);
+  Refusal changedMeanwhile(int number) {
+    return refusal(number, "it changed meanwhile", changed());
+  }
+
+  private static Throwable changed() {
+    return new ConcurrentModificationException();
+  }
+
+  /** What a concurrent collection held when it was copied, or else what it holds now. */
+  Object[] contentsOf(Object original, Live live) {
+    Object[] taken = repairs().contentsTaken(original);
+    return taken != null ? taken : live.contents(original);
   }
 
   @Override
-  boolean tracks(Object value) {
-    return rules.plan(value).shape != null;
+  Fields fieldsOf(Object object) {
+    CopyPlan plan = rules.plan(object);
+    return plan.copier == null ? plan.fields : new Fields(Shape.of(object), s -> Fields.Use.FOLLOW);
   }
 
   @Override
@@ -345,7 +527,20 @@ public final class CopyWalk extends Walk<CopyPlan> {
   @Override
   String step(Object holder, Object child) {
     String step = super.step(holder, child);
-    boolean skippedInsides = step.equals(".?") && plan(holder).treatment == Treatment.COLLECTION;
-    return skippedInsides ? Shortcuts.step(holder, child) : step;
+    Live live = rules.plan(holder).live;
+    if (!step.equals(".?")) {
+      return step;
+    } else if (holder instanceof ArrayList<?> list) {
+      return Shortcuts.step(list, child);
+    } else if (holder instanceof HashMap<?, ?> map) {
+      return Shortcuts.step(map, child);
+    } else if (live == null) {
+      return step;
+    }
+    Object[] contents = contentsOf(holder, live);
+    int index = indexOf(contents, child);
+    return index >= 0 && holder instanceof Map
+        ? Shortcuts.entryStep(contents[index & -2], child)
+        : indexStep(contents, child);
   }
 }

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph;
 
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Objects;
@@ -22,6 +23,11 @@ public interface FieldRule {
       Field field = shape.reflect(owner, slot);
       return field != null && test.test(field);
     };
+  }
+
+  /** The fields that have the annotation. */
+  static FieldRule annotated(Class<? extends Annotation> annotation) {
+    return matching(field -> field.isAnnotationPresent(annotation));
   }
 
   /** The field that {@code name} means in {@code type}, in instances of that class. */

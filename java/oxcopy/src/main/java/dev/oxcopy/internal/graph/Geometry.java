@@ -1,5 +1,7 @@
 package dev.oxcopy.internal.graph;
 
+import org.jspecify.annotations.Nullable;
+
 /** How this JVM sizes references and arrays, as Rust measured it. */
 public final class Geometry {
   /** The descriptors of the primitives, in the order of Rust's {@code Kind}. */
@@ -7,10 +9,10 @@ public final class Geometry {
 
   private static final int[] WIDTHS = {1, 1, 2, 2, 4, 4, 8, 8};
 
-  /** Not set by an initializer, whose failure would be final. A race only measures twice. */
-  private static Geometry current;
+  /** Set on first use, so that a failure can be retried. Threads that race measure twice. */
+  private static @Nullable Geometry current;
 
-  private final long[] numbers = (long[]) ShapeNatives.geometry();
+  private final long[] numbers = (long[]) GraphNatives.geometry(Counters.allocationCounter());
 
   private Geometry() {}
 
@@ -32,8 +34,8 @@ public final class Geometry {
   }
 
   /**
-   * The bytes before an instance's first field. All offsets rest on a habit of HotSpot's, so this
-   * checks two of them against the measured sizes.
+   * The bytes before an instance's first field. That offsets count bytes from the object's start is
+   * true of HotSpot but not promised, so this checks two of them against the measured sizes.
    */
   public int headerSize() {
     long header = Shape.of((byte) 0).slots().get(0).offset();

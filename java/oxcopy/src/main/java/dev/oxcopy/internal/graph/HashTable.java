@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The JDK's hash tables. Every other hash container of the JDK wraps one of them.
@@ -52,7 +53,7 @@ enum HashTable {
   record Contents(List<Object> keys, List<Object> values) {}
 
   /** The kind of table that this is or extends, or null. */
-  static HashTable of(Object object) {
+  static @Nullable HashTable of(Object object) {
     if (object instanceof HashMap) {
       return object instanceof LinkedHashMap ? LINKED : HASH;
     } else if (object instanceof Hashtable) {
@@ -73,7 +74,7 @@ enum HashTable {
 
   /**
    * Whether the table may change by design while it is read: by other threads or by the collector.
-   * A duplicate of it is fit to be iterated and no more, so it is always rebuilt.
+   * A node-by-node copy of it can be iterated but not searched, so it is always rebuilt.
    */
   boolean isLive() {
     return this == WEAK || this == CONCURRENT;
@@ -128,7 +129,8 @@ enum HashTable {
   }
 
   /**
-   * A new plain table of these contents. Where no hash has changed, the order is that of the old.
+   * A new plain table of these contents, with as many buckets as {@code old}. So where no hash has
+   * changed, the order is the same.
    */
   Object build(Object old, Contents contents) {
     int count = contents.keys().size();
@@ -156,7 +158,7 @@ enum HashTable {
     state.forEach(name -> Member.named(plain, name).transfer(plain, copy));
   }
 
-  private Object[] buckets(Object plain) {
+  private Object @Nullable [] buckets(Object plain) {
     return (Object[]) Member.named(plain, state.get(0)).get(plain);
   }
 

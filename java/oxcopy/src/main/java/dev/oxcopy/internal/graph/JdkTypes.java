@@ -1,8 +1,7 @@
 package dev.oxcopy.internal.graph;
 
-import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Which of the JDK's classes a copy shares. They go by name, since their modules may be absent. */
 public final class JdkTypes {
@@ -97,30 +96,42 @@ public final class JdkTypes {
   }
 
   /** A class, its superclasses and all their interfaces, the class first. */
-  static Stream<Class<?>> supertypes(Class<?> type) {
-    Stream<Class<?>> direct =
-        Stream.concat(Stream.ofNullable(type.getSuperclass()), Arrays.stream(type.getInterfaces()));
-    return Stream.concat(Stream.of(type), direct.flatMap(JdkTypes::supertypes));
+  static Set<Class<?>> supertypes(Class<?> type) {
+    Set<Class<?>> all = new LinkedHashSet<>();
+    addSupertypes(type, all);
+    return all;
   }
 
-  /** Whether a copy shares every instance of this class, unless its builder says otherwise. */
+  private static void addSupertypes(Class<?> type, Set<Class<?>> all) {
+    if (all.add(type)) {
+      if (type.getSuperclass() != null) {
+        addSupertypes(type.getSuperclass(), all);
+      }
+      for (Class<?> implemented : type.getInterfaces()) {
+        addSupertypes(implemented, all);
+      }
+    }
+  }
+
+  /** Whether the JVM manages the class's instances, or they are values or registered. */
   static boolean isShared(Class<?> type) {
     if (type.isArray()) {
       return false;
     }
     Class<?> base = base(type);
-    return base.getPackageName().equals("java.lang.invoke")
-        || supertypes(base)
-            .map(Class::getName)
-            .anyMatch(name -> MANAGED.contains(name) || (base == type && VALUES.contains(name)));
+    for (Class<?> above : supertypes(base)) {
+      if (MANAGED.contains(above.getName()) || (base == type && VALUES.contains(above.getName()))) {
+        return true;
+      }
+    }
+    return base.getPackageName().equals("java.lang.invoke");
   }
 
   /** Whether this is a lambda that captures nothing, or a JDK object with no state to copy. */
-  static boolean isStateless(Object sample) {
-    Class<?> type = sample.getClass();
+  static boolean isStateless(Class<?> type) {
     return (type.isHidden() || isJdk(type))
         && type != Object.class
         && !type.isArray()
-        && Shape.of(sample).slots().isEmpty();
+        && Shape.ofClass(type).slots().isEmpty();
   }
 }

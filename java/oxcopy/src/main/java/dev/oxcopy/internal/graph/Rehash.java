@@ -4,18 +4,19 @@ import dev.oxcopy.internal.graph.HashTable.Contents;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
-import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.Spliterator;
 import java.util.Spliterators;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the copied hash tables find their keys, once every field of the copy is set.
+ * Makes the copies of the JDK's hash tables find their keys, once every field of the copy is set.
  *
  * <p>A table is first copied node by node, with its keys in their old places. It can then be
  * iterated, which is all that most {@code hashCode} methods ask of it, in whatever cycle. One that
@@ -26,11 +27,19 @@ final class Rehash {
   /** Each round settles at least one more level of tables whose keys look things up in tables. */
   private static final int MAX_ROUNDS = 64;
 
+  /** The index of a node that is neither in a field nor in an array or a list. */
+  static final int ELSEWHERE = -1;
+
   private final CopyWalk walk;
   private final List<Job> jobs = new ArrayList<>();
-  private final List<Stray> strays = new ArrayList<>();
+  private final List<HeldNode> heldNodes = new ArrayList<>();
 
-  /** From the nodes of rebuilt tables to those that took their places. Kept only for strays. */
+  /** The jobs by their tables' numbers, as far as {@link #runEarly} has needed them. */
+  private final Map<Integer, Job> byNumber = new HashMap<>();
+
+  private int indexed;
+
+  /** From the nodes of rebuilt tables to those that took their places. Only for held nodes. */
   private final IdentityHashMap<Object, Object> moved = new IdentityHashMap<>(2);
 
   /** From copied tables to the number of an object that has its place in one by an index. */
@@ -44,6 +53,12 @@ final class Rehash {
     /** The original can't find its own keys either, so the copy stays just like it. */
     boolean hopeless;
 
+    /** What a concurrent map that is still empty is to hold: keys and values, alternating. */
+    Object @Nullable [] unfilled;
+
+    /** The originals of those. */
+    Object @Nullable [] originals;
+
     Job(int number, HashTable kind) {
       this.number = number;
       this.kind = kind;
@@ -51,7 +66,7 @@ final class Rehash {
   }
 
   /** A table's node that something else holds: in a field, or if that is null, in an element. */
-  private record Stray(int holder, String field, int index, Object node) {}
+  private record HeldNode(int holder, @Nullable String field, int index, Object node) {}
 
   Rehash(CopyWalk walk) {
     this.walk = walk;
@@ -61,10 +76,19 @@ final class Rehash {
     jobs.add(new Job(number, kind));
   }
 
-  void addStray(int holder, Slot slot, int index, Object node) {
-    strays.add(
-        new Stray(
-            holder, slot == null ? null : slot.name(), slot == null ? index : slot.index(), node));
+  /** Takes a concurrent map whose copy is empty, because its keys can't be hashed yet. */
+  void addUnfilled(int number, Object[] originals, Object[] copies) {
+    Job job = new Job(number, HashTable.CONCURRENT);
+    job.originals = originals;
+    job.unfilled = copies;
+    jobs.add(job);
+  }
+
+  void addHeldNode(int holder, @Nullable Slot slot, int index, Object node) {
+    heldNodes.add(
+        slot == null
+            ? new HeldNode(holder, null, index, node)
+            : new HeldNode(holder, slot.name(), slot.index(), node));
   }
 
   /** Some iterators go on through the old buckets, whatever becomes of their table. */
@@ -78,7 +102,7 @@ final class Rehash {
   }
 
   /** What stands for this object in the finished copy. */
-  Object current(Object copy) {
+  @Nullable Object current(@Nullable Object copy) {
     Object current = copy;
     while (moved.containsKey(current)) {
       current = moved.get(current);
@@ -86,56 +110,94 @@ final class Rehash {
     return current;
   }
 
-  void run() {
-    jobs.forEach(this::requireUnchanged);
-    for (int round = 1; ; round++) {
+  /** Mends what it can of the tables among these objects. {@link #run} sees them again. */
+  void runEarly(int[] numbers) {
+    for (; indexed < jobs.size(); indexed++) {
+      byNumber.put(jobs.get(indexed).number, jobs.get(indexed));
+    }
+    List<Job> some = new ArrayList<>();
+    for (int number : numbers) {
+      Job job = byNumber.get(number);
+      if (job != null) {
+        some.add(job);
+      }
+    }
+    settle(some, false);
+  }
+
+  /** Goes over the tables until a round changes nothing. A refusal's path is built only once. */
+  private void settle(List<Job> tables, boolean last) {
+    for (int round = 0; round <= MAX_ROUNDS; round++) {
       Job changed = null;
-      Refusal failure = null;
-      // Inner tables were met later.
-      for (int i = jobs.size() - 1; i >= 0; i--) {
-        Job job = jobs.get(i);
+      Job failed = null;
+      Throwable failure = null;
+      // Inner tables were met later. Round 0 only fills maps, so that keys can iterate them.
+      for (int i = tables.size() - 1; i >= 0; i--) {
+        Job job = tables.get(i);
         try {
-          changed = !job.hopeless && repair(job) ? job : changed;
+          boolean due = round == 0 ? job.unfilled != null : !job.hopeless;
+          changed = due && repair(job) ? job : changed;
         } catch (RuntimeException | StackOverflowError e) {
-          job.hopeless = originalIsBroken(job);
-          failure = job.hopeless ? failure : refusal(job, "its keys can't be hashed anew", e);
+          job.hopeless = job.unfilled == null && originalIsBroken(job);
+          failed = job.hopeless ? failed : job;
+          failure = job.hopeless ? failure : e;
         }
       }
-      if (changed == null && failure != null) {
-        throw failure;
-      } else if (changed == null) {
-        break;
-      } else if (round == MAX_ROUNDS) {
+      if (round > 0 && changed == null) {
+        if (failed != null && last) {
+          throw refusal(failed, "its keys can't be hashed anew", failure);
+        }
+        return;
+      } else if (round == MAX_ROUNDS && last) {
         throw refusal(changed, "the hashes of its keys keep changing", null);
       }
     }
+  }
+
+  void run() {
+    settle(jobs, true);
     for (Job job : jobs) {
       Integer cursor = job.rebuilt ? cursors.get(walk.copyOf(job.number)) : null;
       if (cursor != null) {
         throw lostPlace(cursor);
       }
     }
-    strays.forEach(this::repoint);
+    heldNodes.forEach(this::repoint);
   }
 
-  /** The copy's count of changes was taken before its nodes were read. */
-  private void requireUnchanged(Job job) {
-    if (!job.kind.isLive() && !job.kind.isFixed()) {
-      Object original = walk.visited.get(job.number);
-      Member changes = Member.named(original, "modCount");
-      if (changes.bits(original) != changes.bits(walk.copyOf(job.number))) {
-        throw refusal(job, "it changed meanwhile", new ConcurrentModificationException());
+  private void fill(Job job, Object[] entries) {
+    Contents contents = new Contents(new ArrayList<>(), new ArrayList<>());
+    for (int i = 0; i < entries.length; i += 2) {
+      contents.keys().add(entries[i]);
+      contents.values().add(entries[i + 1]);
+    }
+    Object fresh = job.kind.build(job.kind.plain(walk.visited.get(job.number)), contents);
+    if (HashTable.size(fresh) != contents.keys().size()) {
+      // An iteration shows a key twice if it is removed and put back meanwhile.
+      Set<Object> distinct = new HashSet<>();
+      for (int i = 0; i < entries.length; i += 2) {
+        distinct.add(job.originals[i]);
+      }
+      if (HashTable.size(fresh) != distinct.size()) {
+        throw new IllegalStateException("some keys are equal in the copy");
       }
     }
+    job.kind.replaceContents(walk.copyOf(job.number), fresh);
+    job.unfilled = null;
+    job.rebuilt = true;
   }
 
   /** Returns whether the table had to be rebuilt. */
   private boolean repair(Job job) {
+    if (job.unfilled != null) {
+      fill(job, job.unfilled);
+      return true;
+    }
     HashTable kind = job.kind;
     Object copy = walk.copyOf(job.number);
     Object plain = kind.plain(copy);
-    // Every entry of a table with nodes was visited. The others have no loops to fear.
-    Contents contents = kind.contents(plain, kind == HashTable.IDENTITY ? -1 : walk.visited.size());
+    // Every entry of a table with nodes was counted. The others have no loops to fear.
+    Contents contents = kind.contents(plain, kind == HashTable.IDENTITY ? -1 : (int) walk.count());
     if (!kind.isLive() && contents.keys().size() != HashTable.size(plain)) {
       throw new IllegalStateException("it changed meanwhile, or a key was nulled");
     }
@@ -149,7 +211,7 @@ final class Rehash {
     if (lost > 0 && !(kind.isLive() && lost == repeats(contents.keys()))) {
       throw new IllegalStateException("some keys are equal in the copy");
     }
-    if (!strays.isEmpty() && !kind.isFixed()) {
+    if (!heldNodes.isEmpty() && !kind.isFixed()) {
       recordMoves((Map<?, ?>) plain, (Map<?, ?>) fresh);
     }
     kind.replaceContents(copy, fresh);
@@ -184,7 +246,7 @@ final class Rehash {
     }
     try {
       Object plain = job.kind.plain(walk.visited.get(job.number));
-      return !findsAll(plain, job.kind.contents(plain, walk.visited.size()));
+      return !findsAll(plain, job.kind.contents(plain, (int) walk.count()));
     } catch (ConcurrentModificationException changing) {
       return false;
     } catch (RuntimeException | StackOverflowError e) {
@@ -199,41 +261,44 @@ final class Rehash {
   }
 
   /** Points whatever held a node of a rebuilt table at the node that is there now. */
-  private void repoint(Stray stray) {
-    Object node = current(stray.node());
-    if (node == stray.node() || node == null || stray.holder() == Visited.NONE) {
+  @SuppressWarnings("unchecked") // The list held the old node.
+  private void repoint(HeldNode held) {
+    Object node = current(held.node());
+    if (node == held.node() || node == null || held.holder() == Visited.NONE) {
       return;
     }
-    Object old = walk.copyOf(stray.holder());
+    Object old = walk.copyOf(held.holder());
     Object holder = current(old);
     if (holder instanceof Object[] array) {
-      array[stray.index()] = node;
+      array[held.index()] = node;
+    } else if (held.field() == null && held.index() != ELSEWHERE) {
+      ((ArrayList<Object>) holder).set(held.index(), node);
+    } else if (held.field() == null) {
+      String reason = "it holds an entry of a hash table whose keys have new hashes in the copy. ";
+      throw walk.refusal(held.holder(), reason + Advice.forType(old.getClass()), null);
     } else if (dependsOnOrder(old)) {
-      throw lostPlace(stray.holder());
+      throw lostPlace(held.holder());
     } else if (holder == old) {
       Shape shape = Shape.of(holder);
-      new Member(shape, shape.slots().get(stray.index())).set(holder, node);
+      new Member(shape, shape.slots().get(held.index())).set(holder, node);
     } else if (holder != null) {
-      Member.named(holder, stray.field()).set(holder, node);
+      Member.named(holder, held.field()).set(holder, node);
     }
   }
 
   private Refusal lostPlace(int cursor) {
     String reason = "it is part way through a hash table whose keys have new hashes in the copy. ";
-    return walk.refusal(cursor, reason + Resource.advice(walk.copyOf(cursor).getClass()), null);
+    return walk.refusal(cursor, reason + Advice.forType(walk.copyOf(cursor).getClass()), null);
   }
 
   /** The spliterators that are not a table's own take their elements from its iterator. */
-  private static boolean dependsOnOrder(Object holder) {
-    return JdkTypes.isJdk(holder.getClass())
-        && (holder instanceof Iterator
-            || holder instanceof Enumeration
-            || holder instanceof Spliterator)
+  private boolean dependsOnOrder(Object holder) {
+    return walk.plan(holder).cursor
         && holder.getClass().getNestHost() != LinkedHashMap.class
         && holder.getClass().getNestHost() != Spliterators.class;
   }
 
-  private Refusal refusal(Job job, String reason, Throwable cause) {
+  private Refusal refusal(Job job, String reason, @Nullable Throwable cause) {
     return walk.refusal(job.number, cause == null ? reason : reason + " (" + cause + ")", cause);
   }
 }

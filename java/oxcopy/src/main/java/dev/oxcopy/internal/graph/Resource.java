@@ -16,15 +16,16 @@ import java.lang.reflect.Modifier;
 import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.Formatter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Scanner;
 import java.util.Set;
 import java.util.Timer;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.BaseStream;
-import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why the instances of a class must not be duplicated.
@@ -81,7 +82,7 @@ record Resource(String reason, boolean part) {
           "jdk.sctp");
 
   /** What the sample's class owns, or null. */
-  static Resource of(Object sample) {
+  static @Nullable Resource of(Object sample) {
     Class<?> type = sample.getClass();
     if (type.isArray()) {
       return null;
@@ -97,12 +98,15 @@ record Resource(String reason, boolean part) {
         || (isAny(base, List.of(AutoCloseable.class)) && !isAny(base, WRAPPERS))) {
       return new Resource("it owns a resource that must be closed", false);
     }
+    if (type.getName().startsWith("java.lang.StackStreamFactory$")) {
+      return new Resource("it is part way through a thread's stack", false);
+    }
     if (sample instanceof ObjectOutputStream) {
       return new Resource("it remembers what it has written by identity", false);
     }
     if (sample instanceof FileDescriptor
         || NATIVE_PACKAGES.contains(base.getPackageName())
-        || longHolders(sample).anyMatch(Resource::isPrivateToNativeModule)) {
+        || holdsLongInNativeModule(sample)) {
       return new Resource("it holds a native resource", !(sample instanceof FileDescriptor));
     }
     if (sample instanceof Cleaner) {
@@ -112,7 +116,7 @@ record Resource(String reason, boolean part) {
         && !(sample instanceof WeakReference || sample instanceof SoftReference)) {
       return new Resource("it cleans up after a resource", true);
     }
-    if (CopyNatives.finalizes(type)) {
+    if (GraphNatives.finalizes(type)) {
       return new Resource("it has a finalizer", false);
     }
     return mayHoldPointer(sample)
@@ -121,7 +125,12 @@ record Resource(String reason, boolean part) {
   }
 
   private static boolean isAny(Class<?> type, List<Class<?>> supertypes) {
-    return supertypes.stream().anyMatch(supertype -> supertype.isAssignableFrom(type));
+    for (Class<?> supertype : supertypes) {
+      if (supertype.isAssignableFrom(type)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A view is direct or not as the buffer in it is, so that one decides. */
@@ -130,21 +139,30 @@ record Resource(String reason, boolean part) {
   }
 
   /** The classes that declare the sample's {@code long} fields. */
-  private static Stream<Class<?>> longHolders(Object sample) {
-    return Shape.of(sample).slots().stream()
-        .filter(slot -> slot.descriptor().equals("J"))
-        .map(slot -> slot.declaredIn(sample.getClass()));
+  private static Set<Class<?>> longHolders(Object sample) {
+    Set<Class<?>> holders = new HashSet<>();
+    for (Slot slot : Shape.of(sample).slots()) {
+      if (slot.descriptor().equals("J")) {
+        holders.add(slot.declaredIn(sample.getClass()));
+      }
+    }
+    return holders;
   }
 
-  private static boolean isPrivateToNativeModule(Class<?> type) {
-    return !isNameable(type) && NATIVE_MODULES.contains(type.getModule().getName());
+  private static boolean holdsLongInNativeModule(Object sample) {
+    for (Class<?> holder : longHolders(sample)) {
+      if (!isNameable(holder) && NATIVE_MODULES.contains(holder.getModule().getName())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The pointers of {@code java.base} are known. Those of other code can only be suspected. */
   private static boolean mayHoldPointer(Object sample) {
     Class<?> type = sample.getClass();
     Module known = Object.class.getModule();
-    if (longHolders(sample).allMatch(holder -> holder.getModule() == known)) {
+    if (longHolders(sample).stream().allMatch(holder -> holder.getModule() == known)) {
       return false;
     }
     for (Class<?> at = type; at.getModule() != known; at = at.getSuperclass()) {
@@ -169,16 +187,5 @@ record Resource(String reason, boolean part) {
     return !JdkTypes.isJdk(type)
         || (Modifier.isPublic(type.getModifiers())
             && type.getModule().isExported(type.getPackageName()));
-  }
-
-  /** The advice on how to get past an object of this class. */
-  static String advice(Class<?> type) {
-    Class<?> named =
-        JdkTypes.supertypes(type)
-            .filter(at -> at != Object.class && isNameable(at) && at.getCanonicalName() != null)
-            .findFirst()
-            .orElse(type);
-    String name = named.getCanonicalName() != null ? named.getCanonicalName() : named.getName();
-    return "Share it with DeepCopy.builder().share(" + name + ".class), or use nullify or copier.";
   }
 }

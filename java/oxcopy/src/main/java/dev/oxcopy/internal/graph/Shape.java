@@ -4,100 +4,93 @@ import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A class's fields and size, as Rust found them. It does not keep the class alive. */
+/** A class's instance fields and size. It does not keep the class alive. */
 public final class Shape {
   private static final ClassCache<Shape> CACHE = new ClassCache<>();
 
-  /** What a walk does with a field. The order matches Rust's {@code Use}. */
-  enum Use {
-    /** It is never read. A copy has null or zero there. */
-    SKIP,
-    /** Its value is handed to the walk. For references only. */
-    FOLLOW,
-    /** A copy gets the same value, which the walk never sees. */
-    KEEP
-  }
-
   private final WeakReference<Class<?>> type;
-  private final long address;
   private final List<Slot> slots;
+
+  /** The field of a {@code Reference} that the collector clears, or null for other classes. */
+  private final @Nullable Slot referent;
 
   /** For an array, the bytes before the elements and of each. Otherwise 0. */
   private final int base;
 
   private final int width;
+  private final int alignment;
 
   /** Whether each instance has a size of its own: a class holds its statics, a chunk a stack. */
   private final boolean varies;
 
-  /** Of every instance, or 0 until one is weighed. A race only weighs twice. */
+  /** Of every instance, or 0 until one is weighed. Threads that race weigh twice. */
   private int size;
 
-  private Shape(Class<?> type, boolean instantiated) {
+  /** The slots as reflection shows them. It only saves asking again while a plan is made. */
+  private WeakReference<List<Declared>> declared = new WeakReference<>(null);
+
+  private Shape(Class<?> type) {
     this.type = new WeakReference<>(type);
     varies = type == Class.class || type.getName().equals("jdk.internal.vm.StackChunk");
-    if (type.isArray()) {
-      String element = type.getComponentType().descriptorString();
-      base = Geometry.get().base(element);
-      width = Geometry.get().width(element);
-      address = 0;
-      slots = List.of();
-    } else {
-      base = 0;
-      width = 0;
-      address = ShapeNatives.shape(type, instantiated);
-      try {
-        slots = describe(address);
-      } finally {
-        Reference.reachabilityFence(type);
-      }
-    }
+    String element = type.isArray() ? type.getComponentType().descriptorString() : null;
+    base = element == null ? 0 : Geometry.get().base(element);
+    width = element == null ? 0 : Geometry.get().width(element);
+    alignment = element == null ? 0 : Geometry.get().alignment();
+    slots = element == null ? describe(type) : List.of();
+    referent = Reference.class.isAssignableFrom(type) ? slot("referent") : null;
   }
 
-  private static List<Slot> describe(long address) {
+  private static List<Slot> describe(Class<?> type) {
     List<Slot> slots = new ArrayList<>();
-    for (int i = 0, count = ShapeNatives.fieldCount(address); i < count; i++) {
-      String name = ShapeNatives.fieldName(address, i);
-      String descriptor = ShapeNatives.fieldDescriptor(address, i);
-      int depth = ShapeNatives.fieldDepth(address, i);
-      slots.add(new Slot(i, name, descriptor, depth, ShapeNatives.fieldOffset(address, i)));
+    if (type.getSuperclass() != null) {
+      for (Slot s : ofClass(type.getSuperclass()).slots) {
+        slots.add(
+            new Slot(
+                s.index(), s.name(), s.descriptor(), s.modifiers(), s.depth() + 1, s.offset()));
+      }
+    }
+    for (Declared own : Declared.by(type)) {
+      slots.add(
+          new Slot(slots.size(), own.name(), own.descriptor(), own.modifiers(), 0, own.offset()));
     }
     return List.copyOf(slots);
   }
 
   /** The shape of the object's class. */
   public static Shape of(Object instance) {
-    Class<?> type = instance.getClass();
-    Shape shape = CACHE.get(type);
-    return shape != null ? shape : CACHE.keep(type, new Shape(type, true));
+    return ofClass(instance.getClass());
   }
 
   /** The shape of a class that may have no instance yet. This runs no static initializer. */
-  @SuppressWarnings("ReturnValueIgnored")
   public static Shape ofClass(Class<?> type) {
     Shape shape = CACHE.get(type);
-    if (shape != null) {
-      return shape;
-    }
-    try {
-      type.getDeclaredFields(); // Links the class, and then loads its fields' types.
-    } catch (NoClassDefFoundError missing) {
-      try {
-        return CACHE.keep(type, new Shape(type, false));
-      } catch (UnsupportedOperationException unlinked) {
-        missing.addSuppressed(unlinked);
-        throw missing;
-      }
-    }
-    return CACHE.keep(type, new Shape(type, false));
+    return shape != null ? shape : CACHE.keep(type, new Shape(type));
   }
 
   /** The instance fields, those of superclasses first. */
   public List<Slot> slots() {
     return slots;
+  }
+
+  /** The field of this name that is declared highest up, which no subclass can shadow, or null. */
+  @Nullable Slot slot(String name) {
+    for (Slot slot : slots) {
+      if (slot.name().equals(name)) {
+        return slot;
+      }
+    }
+    return null;
+  }
+
+  /** Whether this is the field that must be read with {@link Unlocked#referent}. */
+  @SuppressWarnings("ReferenceEquality") // Each slot of a shape is one object.
+  boolean isReferent(Slot slot) {
+    return slot == referent;
   }
 
   /** The size of an instance of this shape. */
@@ -107,66 +100,76 @@ public final class Shape {
       return known;
     }
     if (width != 0) {
-      return Geometry.get().align(base + (long) width * Array.getLength(instance));
+      return (base + (long) width * Array.getLength(instance) + alignment - 1) & -alignment;
     }
     return weigh(instance);
   }
 
   private long weigh(Object instance) {
     if (varies) {
-      return ShapeNatives.objectSize(instance);
+      return GraphNatives.objectSize(instance);
     }
     requireOwn(instance.getClass());
-    size = Math.toIntExact(ShapeNatives.instanceSize(instance));
+    size = Math.toIntExact(GraphNatives.instanceSize(instance, Counters.allocationCounter()));
     return size;
   }
 
   /** The size of every instance, or 0 if they vary or finding out would run the class's code. */
   public long sizeWithNoInstance(Class<?> owner) {
     requireOwn(owner);
-    return varies ? 0 : size != 0 ? size : ShapeNatives.blankSize(owner);
+    if (varies || size != 0) {
+      return size;
+    }
+    boolean harmless =
+        !Modifier.isAbstract(owner.getModifiers())
+            && !Unlocked.isUninitialized(owner)
+            && !GraphNatives.finalizes(owner);
+    return harmless ? weigh(Unlocked.allocate(owner)) : 0;
   }
 
   /** The field as reflection shows it, or null if its type can't be loaded. */
-  Field reflect(Class<?> owner, Slot slot) {
+  @Nullable Field reflect(Class<?> owner, Slot slot) {
     requireOwn(owner);
-    int index = slot.index();
-    return (Field) ShapeNatives.reflect(address, index, slots.get(index).declaredIn(owner));
+    if (slot.depth() > 0) {
+      Class<?> declaring = slot.declaredIn(owner);
+      Shape above = ofClass(declaring);
+      return above.reflect(declaring, above.slots.get(slot.index()));
+    }
+    List<Declared> own = declared.get();
+    if (own == null) {
+      own = Declared.by(owner);
+      declared = new WeakReference<>(own);
+    }
+    for (Declared field : own) {
+      if (field.offset() == slot.offset()) {
+        return field.field();
+      }
+    }
+    throw new IllegalArgumentException(owner + " has no " + slot);
   }
 
   /** The value of a reference field. */
-  Object read(Object instance, Slot slot) {
-    return ShapeNatives.reference(addressFor(instance), slot.index(), instance);
-  }
-
-  /** The route that puts each slot to its use. It lives as long as the class. */
-  long route(Class<?> owner, List<Use> uses) {
-    requireOwn(owner);
-    byte[] codes = new byte[slots.size()];
-    for (int i = 0; i < codes.length; i++) {
-      codes[i] = code(uses.get(i));
+  @Nullable Object read(Object instance, Slot slot) {
+    long offset = offsetIn(instance, slot);
+    if (!slot.isReference()) {
+      throw new IllegalArgumentException(slot.name() + " holds no reference");
     }
-    try {
-      return ShapeNatives.route(address, codes);
-    } finally {
-      Reference.reachabilityFence(owner);
-    }
+    return isReferent(slot)
+        ? Unlocked.referent((Reference<?>) instance)
+        : Unlocked.getReference(instance, offset);
   }
 
-  @SuppressWarnings("EnumOrdinal") // The ordinal is the code.
-  private static byte code(Use use) {
-    return (byte) use.ordinal();
-  }
-
-  /** The address of this shape in Rust, once the instance is checked to have its fields. */
-  long addressFor(Object instance) {
+  /** The offset of one of this shape's slots, once the instance is checked to have it. */
+  long offsetIn(Object instance, Slot slot) {
     Class<?> own = type.get();
-    requireOwn(own != null && own.isInstance(instance) ? own : instance.getClass());
-    return address;
+    if (own == null || !own.isInstance(instance)) {
+      throw new IllegalArgumentException("not the shape of " + instance.getClass());
+    }
+    return slots.get(slot.index()).offset();
   }
 
   private void requireOwn(Class<?> owner) {
-    if (!type.refersTo(owner) || address == 0) {
+    if (!type.refersTo(owner)) {
       throw new IllegalArgumentException("not the shape of " + owner);
     }
   }

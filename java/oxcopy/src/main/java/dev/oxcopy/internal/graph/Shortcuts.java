@@ -1,28 +1,59 @@
 package dev.oxcopy.internal.graph;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
-import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies arrays and the commonest collections in Java. A map's node takes a dozen JNI calls to copy
- * field by field, and a tenth of the time to make with {@code put}.
+ * Copies the insides of the commonest collections without recording them as visited, which is most
+ * of the cost of copying an object. The result has the original's capacity, order and hashes.
  *
- * <p>Each copy starts out with the original's elements, which the walk then replaces. None of the
- * methods used here changes the original, not even by caching a view in it.
+ * <p>Only an {@code ArrayList} refers to its array. But an iterator or an entry may refer to a
+ * map's node, and if the walk meets one it starts again and copies maps node by node.
  */
+@SuppressWarnings("NonApiType") // A shortcut is for one class, and not for its interface.
 final class Shortcuts {
-  /** Not set by an initializer, whose failure would be final. A race only finds them twice. */
-  private static MapFields mapFields;
+  private static final long LIST_ARRAY = Member.of(ArrayList.class, "elementData").offset('[');
+  private static final long LIST_SIZE = Member.of(ArrayList.class, "size").offset('I');
+  private static final long LIST_CHANGES = Member.of(ArrayList.class, "modCount").offset('I');
 
-  private record MapFields(Member table, Member loadFactor, Member accessOrder) {}
+  private static final Class<?> NODE = Unlocked.jdkClass("java.util.HashMap$Node");
+  private static final Class<?> LINKED_NODE = Unlocked.jdkClass("java.util.LinkedHashMap$Entry");
+  private static final MethodHandle NEW_NODE = constructor(NODE);
+  private static final MethodHandle NEW_LINKED_NODE = constructor(LINKED_NODE);
+  private static final long HASH = Member.of(NODE, "hash").offset('I');
+  private static final long KEY = Member.of(NODE, "key").offset('L');
+  private static final long VALUE = Member.of(NODE, "value").offset('L');
+  private static final long NEXT = Member.of(NODE, "next").offset('L');
+  private static final long BEFORE = Member.of(LINKED_NODE, "before").offset('L');
+  private static final long AFTER = Member.of(LINKED_NODE, "after").offset('L');
+  private static final long TABLE = Member.of(HashMap.class, "table").offset('[');
+  private static final long MAP_SIZE = Member.of(HashMap.class, "size").offset('I');
+  private static final long MAP_CHANGES = Member.of(HashMap.class, "modCount").offset('I');
+  private static final long HEAD = Member.of(LinkedHashMap.class, "head").offset('L');
+  private static final long TAIL = Member.of(LinkedHashMap.class, "tail").offset('L');
+
+  /** How the copying of a map's nodes ended. */
+  enum Outcome {
+    /** Every key is shared, so the copy finds them all. */
+    SAME_KEYS,
+    NEW_KEYS,
+    /** A bucket is a tree, and the map must be copied node by node. */
+    HAS_TREE,
+    CHANGED
+  }
 
   private Shortcuts() {}
 
+  private static MethodHandle constructor(Class<?> node) {
+    return Unlocked.constructor(node, int.class, Object.class, Object.class, NODE);
+  }
+
+  /** A shallow copy of an array of any kind. */
   static Object array(Object original) {
     if (original instanceof Object[] array) {
       return array.clone();
@@ -44,94 +75,153 @@ final class Shortcuts {
     return ((boolean[]) original).clone();
   }
 
-  /** A list, or a map whose keys are all shared. Otherwise null. */
-  static Object collection(Object original, CopyRules rules) {
-    return original instanceof ArrayList<?> list
-        ? new ArrayList<Object>(list)
-        : map((Map<?, ?>) original, rules);
+  /** Fills a blank list. Returns false if the original changed meanwhile. */
+  static boolean list(CopyWalk walk, int number, ArrayList<?> original, ArrayList<?> copy) {
+    int changes = Unlocked.getInt(original, LIST_CHANGES);
+    int size = Unlocked.getInt(original, LIST_SIZE);
+    Object[] elements = (Object[]) Unlocked.getReference(original, LIST_ARRAY);
+    if (elements == null || size > elements.length) {
+      return false;
+    }
+    // An empty array is one of two constants, which the list tells apart.
+    Object[] copies = elements.length == 0 ? elements : new Object[elements.length];
+    Unlocked.putReference(copy, LIST_ARRAY, copies);
+    Unlocked.putInt(copy, LIST_CHANGES, changes);
+    Unlocked.putInt(copy, LIST_SIZE, size);
+    walk.count(elements.length == 0 ? 0 : 1);
+    walk.elements(number, elements, copies, size, false);
+    return Unlocked.getInt(original, LIST_CHANGES) == changes;
   }
 
-  /** The objects inside a copied collection, which the walk does not see. */
-  static int innerObjects(Object copy) {
-    if (copy instanceof ArrayList<?> list) {
-      return list.isEmpty() ? 0 : 1;
+  /** Gives its nodes to a map that already has the original's size and count of changes. */
+  static Outcome map(CopyWalk walk, int number, HashMap<?, ?> original, HashMap<?, ?> copy) {
+    Object[] table = (Object[]) Unlocked.getReference(original, TABLE);
+    int size = Unlocked.getInt(copy, MAP_SIZE);
+    if (table == null) {
+      return size == 0 ? Outcome.SAME_KEYS : Outcome.CHANGED;
     }
-    int nodes = ((Map<?, ?>) copy).size();
-    return nodes == 0 ? 0 : nodes + 1;
+    Object[] buckets = (Object[]) Array.newInstance(NODE, table.length);
+    Unlocked.putReference(copy, TABLE, buckets);
+    walk.count(size + 1L);
+    Outcome outcome =
+        original instanceof LinkedHashMap<?, ?> linked
+            ? linkedNodes(walk, number, linked, (LinkedHashMap<?, ?>) copy, buckets, size)
+            : nodes(walk, number, table, buckets, size);
+    if (outcome == Outcome.HAS_TREE) {
+      walk.count(-size - 1L);
+    }
+    boolean changed = Unlocked.getInt(original, MAP_CHANGES) != Unlocked.getInt(copy, MAP_CHANGES);
+    return changed ? Outcome.CHANGED : outcome;
   }
 
-  /** The step of a path from such a collection to an element or a value. */
-  static String step(Object original, Object child) {
-    if (original instanceof List<?> list) {
-      return Walk.indexStep(new ArrayList<>(list), child);
+  private static Outcome nodes(
+      CopyWalk walk, int number, Object[] table, Object[] buckets, int size) {
+    boolean newKeys = false;
+    int left = size;
+    for (int i = 0; i < table.length; i++) {
+      Object last = null;
+      for (Object node = table[i]; node != null; node = Unlocked.getReference(node, NEXT)) {
+        if (node.getClass() != NODE || left-- == 0) {
+          return node.getClass() != NODE ? Outcome.HAS_TREE : Outcome.CHANGED;
+        }
+        Object key = Unlocked.getReference(node, KEY);
+        Object newKey = walk.element(number, key);
+        Object value = walk.element(number, Unlocked.getReference(node, VALUE));
+        Object fresh = newNode(false, Unlocked.getInt(node, HASH), newKey, value, null);
+        if (last == null) {
+          buckets[i] = fresh;
+        } else {
+          Unlocked.putReference(last, NEXT, fresh);
+        }
+        last = fresh;
+        newKeys |= newKey != key;
+      }
     }
-    String[] step = {"[?]"};
+    return left != 0 ? Outcome.CHANGED : newKeys ? Outcome.NEW_KEYS : Outcome.SAME_KEYS;
+  }
+
+  /** The order within a bucket does not show in a linked map, so each node goes to its head. */
+  private static Outcome linkedNodes(
+      CopyWalk walk,
+      int number,
+      LinkedHashMap<?, ?> original,
+      LinkedHashMap<?, ?> copy,
+      Object[] buckets,
+      int size) {
+    boolean newKeys = false;
+    int left = size;
+    Object last = null;
+    Object node = Unlocked.getReference(original, HEAD);
+    for (; node != null; node = Unlocked.getReference(node, AFTER)) {
+      if (node.getClass() != LINKED_NODE || left-- == 0) {
+        return node.getClass() != LINKED_NODE ? Outcome.HAS_TREE : Outcome.CHANGED;
+      }
+      Object key = Unlocked.getReference(node, KEY);
+      Object newKey = walk.element(number, key);
+      Object value = walk.element(number, Unlocked.getReference(node, VALUE));
+      int hash = Unlocked.getInt(node, HASH);
+      int bucket = hash & (buckets.length - 1);
+      Object fresh = newNode(true, hash, newKey, value, buckets[bucket]);
+      buckets[bucket] = fresh;
+      Unlocked.putReference(fresh, BEFORE, last);
+      Unlocked.putReference(last == null ? copy : last, last == null ? HEAD : AFTER, fresh);
+      last = fresh;
+      newKeys |= newKey != key;
+    }
+    Unlocked.putReference(copy, TAIL, last);
+    return left != 0 ? Outcome.CHANGED : newKeys ? Outcome.NEW_KEYS : Outcome.SAME_KEYS;
+  }
+
+  private static Object newNode(
+      boolean linked,
+      int hash,
+      @Nullable Object key,
+      @Nullable Object value,
+      @Nullable Object next) {
     try {
-      ((Map<?, ?>) original)
-          .forEach((key, value) -> step[0] = value == child ? "[" + label(key) + "]" : step[0]);
-    } catch (ConcurrentModificationException changing) {
-      return step[0];
+      return linked
+          ? (Object) NEW_LINKED_NODE.invokeExact(hash, key, value, next)
+          : (Object) NEW_NODE.invokeExact(hash, key, value, next);
+    } catch (Throwable e) {
+      throw Unlocked.unchecked(e);
     }
-    return step[0];
   }
 
-  private static String label(Object key) {
-    if (key != null && !JdkTypes.isJdk(key.getClass())) {
-      return key instanceof Enum<?> constant ? constant.name() : "?"; // No user's code is run.
+  /** The step of a path from a list to one of its elements. */
+  static String step(ArrayList<?> list, Object child) {
+    return Walk.indexStep((Object[]) Unlocked.getReference(list, LIST_ARRAY), child);
+  }
+
+  /** The step of a path from a map to one of its keys or values. */
+  static String step(HashMap<?, ?> map, Object child) {
+    Object[] table = (Object[]) Unlocked.getReference(map, TABLE);
+    int left = Unlocked.getInt(map, MAP_SIZE);
+    for (int i = 0; table != null && i < table.length; i++) {
+      Object node = table[i];
+      for (; node != null && left-- > 0; node = Unlocked.getReference(node, NEXT)) {
+        Map.Entry<?, ?> entry = (Map.Entry<?, ?>) node;
+        if (entry.getValue() == child || entry.getKey() == child) {
+          return entryStep(entry.getKey(), child);
+        }
+      }
+    }
+    return "[?]";
+  }
+
+  /** The step to a key, or else to the value that it has. */
+  static String entryStep(@Nullable Object key, Object child) {
+    return key == child ? ".(key)" : "[" + label(key) + "]";
+  }
+
+  /** It runs no code of the user's, which a collection's {@code toString} would. */
+  private static String label(@Nullable Object key) {
+    if (key instanceof Enum<?> constant) {
+      return constant.name();
+    } else if (key != null
+        && !(JdkTypes.isJdk(key.getClass()) && JdkTypes.isShared(key.getClass()))) {
+      return "?";
     }
     String text = key instanceof String ? "\"" + key + "\"" : String.valueOf(key);
     return text.length() <= 60 ? text : text.substring(0, 60) + "...";
-  }
-
-  /** With the original's capacity and order of insertion, the copy iterates in the same order. */
-  private static Map<Object, Object> map(Map<?, ?> original, CopyRules rules) {
-    MapFields fields = mapFields();
-    Object[] table = (Object[]) fields.table().get(original);
-    int capacity = table == null ? 16 : table.length;
-    float load = Float.intBitsToFloat((int) fields.loadFactor().bits(original));
-    Map<Object, Object> copy =
-        original instanceof LinkedHashMap
-            ? new LinkedHashMap<>(capacity, load, fields.accessOrder().bits(original) != 0)
-            : new HashMap<>(capacity, load);
-    Filler filler = new Filler(copy, rules, original.size());
-    try {
-      original.forEach(filler);
-    } catch (RuntimeException unfit) {
-      return null; // A key is not shared or can't be hashed, or the map is changing.
-    }
-    return filler.remaining == 0 && copy.size() == original.size() ? copy : null;
-  }
-
-  private static MapFields mapFields() {
-    MapFields fields = mapFields;
-    if (fields == null) {
-      Object plain = new HashMap<>();
-      Member accessOrder = Member.named(new LinkedHashMap<>(), "accessOrder");
-      fields =
-          new MapFields(
-              Member.named(plain, "table"), Member.named(plain, "loadFactor"), accessOrder);
-      mapFields = fields;
-    }
-    return fields;
-  }
-
-  private static final class Filler implements BiConsumer<Object, Object> {
-    private final Map<Object, Object> copy;
-    private final CopyRules rules;
-    int remaining;
-
-    Filler(Map<Object, Object> copy, CopyRules rules, int size) {
-      this.copy = copy;
-      this.rules = rules;
-      remaining = size;
-    }
-
-    @Override
-    public void accept(Object key, Object value) {
-      if (remaining-- == 0 || (key != null && !rules.plan(key).shares(key))) {
-        throw new Unwind();
-      }
-      copy.put(key, value);
-    }
   }
 }

@@ -1,12 +1,13 @@
 package dev.oxcopy.internal.graph;
 
-import dev.oxcopy.internal.graph.Shape.Use;
+import dev.oxcopy.internal.graph.Fields.Use;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a meter counts, and its plan for each class that it has met. */
 public final class SizeRules {
@@ -20,16 +21,18 @@ public final class SizeRules {
   /** The fields by which the JDK's cleaners chain all their references together. */
   private static final Set<String> CLEANER_LINKS = Set.of("next", "prev", "list", "node");
 
-  /** The plan for every class that is left out. */
-  static final Plan SKIPPED = new Plan();
-
   /** Whether the classes that pass a test are counted. Of several, the last that applies wins. */
   public record ClassRule(Predicate<? super Class<?>> test, boolean counted) {}
 
   private final List<ClassRule> classRules;
   private final List<FieldRule> skippedFields;
   private final boolean followsReferents;
-  private final ClassCache<Plan> plans = new ClassCache<>();
+  private final ClassCache<SizePlan> plans = new ClassCache<>();
+
+  /** The plans for the two commonest classes, which save a look-up. */
+  private @Nullable SizePlan strings;
+
+  private @Nullable SizePlan bytes;
 
   public SizeRules(
       List<ClassRule> classRules, List<FieldRule> skippedFields, boolean followsReferents) {
@@ -38,20 +41,32 @@ public final class SizeRules {
     this.followsReferents = followsReferents;
   }
 
-  Plan plan(Object object) {
-    Plan plan = plans.get(object.getClass());
-    return plan != null ? plan : learn(object);
+  SizePlan plan(Object object) {
+    Class<?> type = object.getClass();
+    SizePlan plan = type == String.class ? strings : type == byte[].class ? bytes : plans.get(type);
+    return plan != null ? plan : remember(type, plans.keep(type, learn(object)));
   }
 
-  private Plan learn(Object sample) {
+  private SizePlan remember(Class<?> type, SizePlan plan) {
+    if (type == String.class) {
+      strings = plan;
+    } else if (type == byte[].class) {
+      bytes = plan;
+    }
+    return plan;
+  }
+
+  private SizePlan learn(Object sample) {
     Class<?> type = sample.getClass();
     boolean counted = LEFT_OUT.stream().noneMatch(leftOut -> leftOut.isInstance(sample));
     for (ClassRule rule : classRules) {
       counted = rule.test().test(type) ? rule.counted() : counted;
     }
-    Plan plan =
-        counted ? new Plan(sample, s -> follows(sample, s) ? Use.FOLLOW : Use.SKIP) : SKIPPED;
-    return plans.keep(type, plan);
+    if (!counted) {
+      return SizePlan.SKIPPED;
+    }
+    Fields fields = new Fields(Shape.of(sample), s -> follows(sample, s) ? Use.FOLLOW : Use.SKIP);
+    return new SizePlan(type, fields);
   }
 
   private boolean follows(Object sample, Slot slot) {

@@ -1,16 +1,31 @@
 package dev.oxcopy.internal.graph;
 
-import java.util.Arrays;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Adds up the objects that some roots reach, until a limit stops it. */
-public final class SizeWalk extends Walk<Plan> {
+/**
+ * Adds up the objects that some roots reach, until a limit stops it.
+ *
+ * <p>It first counts the very nodes of each concurrent collection, which is exact. If one of those
+ * changes meanwhile, it starts again and counts new collections of the same contents instead.
+ */
+public final class SizeWalk extends Walk {
+  private static final String WRITER = "a writer that keeps ahead of the walk";
+
   private final SizeRules rules;
-  private final long maxObjects;
+  private final int maxObjects;
   private final long maxBytes;
-  private final Object[] roots;
+  private final @Nullable Object[] roots;
+  private final boolean takesSnapshots;
+
+  /** Of the concurrent collections whose nodes were counted. Null while there are none. */
+  private @Nullable List<Live.Stamp> stamps;
 
   private long bytes;
-  private Stop stop;
+  private @Nullable Stop stop;
 
   /** Ends a walk at the first object that a limit has no room for. */
   public static final class Stop extends RuntimeException {
@@ -28,82 +43,143 @@ public final class SizeWalk extends Walk<Plan> {
     }
   }
 
-  private SizeWalk(SizeRules rules, long maxObjects, long maxBytes, Object[] roots) {
+  private SizeWalk(
+      SizeRules rules,
+      long maxObjects,
+      long maxBytes,
+      @Nullable Object[] roots,
+      boolean takesSnapshots) {
     this.rules = rules;
-    this.maxObjects = Math.min(maxObjects, Visited.MAX);
+    this.maxObjects = (int) Math.min(maxObjects, Visited.MAX);
     this.maxBytes = maxBytes;
     this.roots = roots;
+    this.takesSnapshots = takesSnapshots;
   }
 
   /** Returns the finished walk. */
-  public static SizeWalk over(SizeRules rules, long maxObjects, long maxBytes, Object[] roots) {
-    SizeWalk walk = new SizeWalk(rules, maxObjects, maxBytes, roots);
-    try {
-      for (Object root : roots) {
-        walk.visit(Visited.NONE, root);
-      }
-      walk.drain();
-    } catch (Stop stop) {
-      walk.stop = stop;
+  public static SizeWalk over(
+      SizeRules rules, long maxObjects, long maxBytes, @Nullable Object[] roots) {
+    SizeWalk walk = new SizeWalk(rules, maxObjects, maxBytes, roots, false);
+    if (!walk.run()) {
+      walk = new SizeWalk(rules, maxObjects, maxBytes, roots, true);
+      walk.run();
     }
     return walk;
   }
 
-  public int count() {
-    return visited.size();
-  }
-
-  public long bytes() {
-    return bytes;
-  }
-
-  /** Why the walk ended early, or null. */
-  public Stop stop() {
-    return stop;
-  }
-
-  /** One of the objects that were counted. */
-  public Object counted(int number) {
-    return visited.get(number);
-  }
-
-  public String pathTo(int number) {
-    return path(number);
-  }
-
-  @Override
-  Plan plan(Object object) {
-    return rules.plan(object);
-  }
-
-  @Override
-  boolean visitContents(int number, Object object, Plan plan) {
-    if (!(object instanceof Object[] array)) {
-      return false;
+  /** Returns false if a concurrent collection changed while its nodes were being counted. */
+  private boolean run() {
+    try {
+      for (Object root : roots) {
+        visit(Visited.NONE, root);
+      }
+      for (int next = 0; next < visited.size(); next++) {
+        if (next % STRIDE == 0 && next > 0 && !checkpoint(next)) {
+          return false;
+        }
+        if (!visited.isLeaf(next)) {
+          enter(next);
+        }
+      }
+    } catch (Stop stop) {
+      this.stop = stop;
     }
+    return !collectionChanged();
+  }
+
+  private boolean checkpoint(int next) {
+    if (visited.outgrewCache()) {
+      prefetchFields(next);
+    }
+    if (next % ChaseGuard.INTERVAL == 0 && isChasing(next)) {
+      throw new Stop(WRITER, path(next));
+    }
+    return Integer.bitCount(next) != 1 || !collectionChanged();
+  }
+
+  private boolean collectionChanged() {
+    return stamps != null && stamps.stream().anyMatch(Live.Stamp::isOutdated);
+  }
+
+  /** Starts the cache misses of the next objects' look-ups, so that they overlap. */
+  private void prefetchFields(int from) {
+    int sum = 0;
+    for (int at = from, to = Math.min(from + STRIDE, visited.size()); at < to; at++) {
+      if (!visited.isLeaf(at)) {
+        Object object = visited.get(at);
+        int[] offsets = rules.plan(object).fields.offsets;
+        for (int i = 0; offsets[i] != Fields.END; i++) {
+          Object value = Unlocked.getReference(object, offsets[i]);
+          sum += value == null ? 0 : visited.prefetch(value);
+        }
+      }
+    }
+    visited.prefetched += sum;
+  }
+
+  private void enter(int number) {
+    Object object = visited.get(number);
+    if (object instanceof Object[] array) {
+      enterArray(number, array);
+      return;
+    }
+    SizePlan plan = rules.plan(object);
+    if (plan.live != null && enterLive(number, object, plan, plan.live)) {
+      return;
+    }
+    int[] offsets = plan.fields.offsets;
+    for (int i = 0; offsets[i] != Fields.END; i++) {
+      visit(number, Unlocked.getReference(object, offsets[i]));
+    }
+    if (plan.fields.followsReferent) {
+      visit(number, Unlocked.referent((Reference<?>) object));
+    }
+  }
+
+  private void enterArray(int number, Object[] array) {
     for (int from = 0, to; from < array.length; from = to) {
       to = from + Math.min(STRIDE, array.length - from);
-      prefetch(array, from, to);
+      if (visited.outgrewCache()) {
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+          Object element = array[i];
+          sum += element == null ? 0 : visited.prefetch(element);
+        }
+        visited.prefetched += sum;
+      }
       for (int i = from; i < to; i++) {
         visit(number, array[i]);
       }
     }
+  }
+
+  /** Returns whether it has visited all that the collection holds. */
+  private boolean enterLive(int number, Object collection, SizePlan plan, Live live) {
+    if (!takesSnapshots) {
+      stamps = stamps != null ? stamps : new ArrayList<>();
+      stamps.add(live.stamp(collection));
+      return false;
+    }
+    Object snapshot;
+    try {
+      snapshot = live.build(collection, live.contents(collection));
+    } catch (ConcurrentModificationException tooFast) {
+      throw new Stop(WRITER, path(number));
+    }
+    for (Slot slot : plan.fields.followed) {
+      // The plain class's fields come first in a subclass, at the same offsets.
+      Object holder = live.isStructure(collection.getClass(), slot) ? snapshot : collection;
+      visit(number, Shape.of(holder).read(holder, slot));
+    }
     return true;
   }
 
-  @Override
-  void visitFields(int number, Plan plan, Object[] values, int from) {
-    for (int i = 0; i < plan.followed.length; i++) {
-      visit(number, values[from + i]);
-    }
-  }
-
-  private void visit(int holder, Object object) {
+  private void visit(int holder, @Nullable Object object) {
     if (object == null) {
       return;
     }
-    Plan plan = rules.plan(object);
-    int ticket = plan == SizeRules.SKIPPED ? 0 : visited.find(object);
+    SizePlan plan = rules.plan(object);
+    int ticket = plan == SizePlan.SKIPPED ? 0 : visited.find(object);
     if (ticket >= 0) {
       return;
     }
@@ -123,13 +199,35 @@ public final class SizeWalk extends Walk<Plan> {
     return new Stop(limit, path(holder, object));
   }
 
+  public int count() {
+    return visited.size();
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  /** Why the walk ended early, or null. */
+  public @Nullable Stop stop() {
+    return stop;
+  }
+
+  /** One of the objects that were counted. */
+  public Object counted(int number) {
+    return visited.get(number);
+  }
+
+  public String pathTo(int number) {
+    return path(number);
+  }
+
   @Override
-  boolean tracks(Object value) {
-    return true;
+  Fields fieldsOf(Object object) {
+    return rules.plan(object).fields;
   }
 
   @Override
   String rootName(Object root) {
-    return roots.length == 1 ? "root" : "roots" + indexStep(Arrays.asList(roots), root);
+    return roots.length == 1 ? "root" : "roots" + indexStep(roots, root);
   }
 }

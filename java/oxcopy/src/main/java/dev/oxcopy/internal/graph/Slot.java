@@ -1,14 +1,22 @@
 package dev.oxcopy.internal.graph;
 
+import java.lang.reflect.Modifier;
+
 /**
- * An instance field in a {@link Shape}. It names no class but by text, so it keeps none alive.
+ * An instance field in a {@link Shape}. It names classes only by text, so it keeps none alive.
  *
+ * @param index its position in the shape
  * @param depth how many superclasses up from the shape's class it is declared
- * @param offset for display only
+ * @param offset its distance in bytes from the start of an instance
  */
-public record Slot(int index, String name, String descriptor, int depth, long offset) {
+public record Slot(
+    int index, String name, String descriptor, int modifiers, int depth, long offset) {
   boolean isReference() {
     return descriptor.length() > 1;
+  }
+
+  boolean isFinal() {
+    return Modifier.isFinal(modifiers);
   }
 
   /** The class that declares the field, given the class of its shape. */

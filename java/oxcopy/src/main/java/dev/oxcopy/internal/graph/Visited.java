@@ -1,7 +1,5 @@
 package dev.oxcopy.internal.graph;
 
-import java.util.Arrays;
-
 /**
  * The objects that a walk has met, numbered in that order: an identity set, a queue and a record of
  * paths in one.
@@ -16,10 +14,19 @@ final class Visited {
   /** The parent of a root. */
   static final int NONE = -1;
 
-  private static final int FIRST_BITS = 5;
+  /**
+   * So few objects are searched one by one. That spares a small graph the table, and its objects
+   * their first identity hashes, each of which is a call into the JVM.
+   */
+  private static final int FEW = 16;
 
-  /** A table of up to this many bits is small, so it grows faster and needs no prefetching. */
-  private static final int SMALL_BITS = 13;
+  private static final int[] NO_TABLE = {};
+
+  /** A table of up to this many bits is small, so it grows fourfold. */
+  private static final int SMALL_BITS = 15;
+
+  /** Up to this many bits, the table and its objects are near enough to need no prefetching. */
+  private static final int CACHED_BITS = 17;
 
   /** How many objects {@link #grow} moves at a time. */
   private static final int RUN = 128;
@@ -29,13 +36,13 @@ final class Visited {
 
   private final Column objects = new Column();
 
-  /** For each object, in a column's chunks: its parent's number times two, plus one for a leaf. */
-  private int[][] links = {new int[Column.FIRST]};
+  /** For each object: its parent's number times two, plus one for a leaf. */
+  private final Ints links = new Ints();
 
   /** The low {@link #bits} of an entry are a number plus one, and the rest are more of the hash. */
-  private int[] table = new int[1 << FIRST_BITS];
+  private int[] table = NO_TABLE;
 
-  private int bits = FIRST_BITS;
+  private int bits = 5;
   private int size;
 
   int size() {
@@ -47,19 +54,23 @@ final class Visited {
   }
 
   int parent(int number) {
-    return link(number) >> 1;
+    return links.get(number) >> 1;
   }
 
   boolean isLeaf(int number) {
-    return (link(number) & 1) != 0;
-  }
-
-  private int link(int number) {
-    return links[number >>> Column.SHIFT][number & Column.MASK];
+    return (links.get(number) & 1) != 0;
   }
 
   /** The object's number, or if it is new, a negative ticket for {@link #add}. */
   int find(Object object) {
+    if (size <= FEW) {
+      for (int number = 0; number < size; number++) {
+        if (objects.get(number) == object) {
+          return number;
+        }
+      }
+      return -1;
+    }
     int hash = hash(object);
     int mask = table.length - 1;
     int tag = hash << bits;
@@ -78,16 +89,18 @@ final class Visited {
   int add(int ticket, Object object, int parent, boolean leaf) {
     int number = size++;
     objects.append(number, object);
-    appendLink(number, parent << 1 | (leaf ? 1 : 0));
-    table[~ticket] = hash(object) << bits | size;
-    if (size > table.length - (table.length >> 2)) {
+    links.add(parent << 1 | (leaf ? 1 : 0));
+    if (number > FEW) {
+      table[~ticket] = hash(object) << bits | size;
+    }
+    if (size > FEW && size > table.length - (table.length >> 2)) {
       grow();
     }
     return number;
   }
 
   boolean outgrewCache() {
-    return bits > SMALL_BITS;
+    return bits > CACHED_BITS;
   }
 
   /** Loads what {@link #find} will need. Keep the result, or the compiler drops the load. */
@@ -97,18 +110,6 @@ final class Visited {
 
   private static int hash(Object object) {
     return System.identityHashCode(object) * 0x9E3779B9;
-  }
-
-  private void appendLink(int number, int link) {
-    int chunk = number >>> Column.SHIFT;
-    int at = number & Column.MASK;
-    if (at == 0 && chunk > 0) {
-      links = chunk < links.length ? links : Arrays.copyOf(links, 2 * chunk);
-      links[chunk] = new int[Column.MASK + 1];
-    } else if (at == links[chunk].length) {
-      links[chunk] = Arrays.copyOf(links[chunk], Column.GROWTH * at);
-    }
-    links[chunk][at] = link;
   }
 
   /**
@@ -127,7 +128,7 @@ final class Visited {
         hashes[i] = hash(get(first + i));
       }
       int sum = 0;
-      for (int i = 0; i < count; i++) {
+      for (int i = 0; i < count && outgrewCache(); i++) {
         sum += grown[hashes[i] >>> -bits];
       }
       prefetched += sum;

@@ -1,133 +1,35 @@
 package dev.oxcopy.internal.graph;
 
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Goes through a graph breadth first, with no recursion, reading each field once.
- *
- * <p>A subclass adds objects to {@link #visited}, and is handed the contents of each in turn.
+ * What the walks have in common. Each goes through a graph breadth first, with no recursion: it
+ * adds objects to {@link #visited}, and enters them in that order.
  */
-abstract class Walk<P extends Plan> {
-  /** The objects that one native call reads. */
-  private static final int CALL = 4;
-
-  /** The elements of an array that are prefetched at a time. */
-  static final int STRIDE = 64;
+abstract class Walk {
+  /** The objects or elements whose look-ups are prefetched together. */
+  static final int STRIDE = 32;
 
   /** A path shows this many steps from each of its ends. */
   private static final int PATH_END = 12;
 
   final Visited visited = new Visited();
 
-  /** The instances whose fields are read together. A call's unused places have null and no plan. */
-  private int[] numbers = new int[CALL];
-
-  private Plan[] plans = new Plan[CALL];
-  private int batched;
-
-  /** Their fields' values, and null beyond. */
-  private Object[] values = new Object[4 * CALL];
-
-  private int valueCount;
-
-  /** The plan for this object's class, and no other: Rust trusts it. */
-  abstract P plan(Object object);
-
-  /** Handles an object whose contents Java can read itself, or returns false. */
-  abstract boolean visitContents(int number, Object object, P plan);
-
-  /** Takes the values of an instance's followed fields, which start at {@code from}. */
-  abstract void visitFields(int number, P plan, Object[] values, int from);
-
-  /** Whether a look-up of this value in {@link #visited} is coming. */
-  abstract boolean tracks(Object value);
+  /** Null until the graph is big enough to need it. */
+  private @Nullable ChaseGuard guard;
 
   /** How a path that starts at this object begins. */
   abstract String rootName(Object root);
 
-  /** Visits all that has been added, and all that the visits add. */
-  final void drain() {
-    int next = 0;
-    while (next < visited.size()) {
-      // A big graph takes long batches, so that their cache misses overlap.
-      if (visited.outgrewCache() && plans.length == CALL) {
-        numbers = new int[8 * CALL];
-        plans = new Plan[8 * CALL];
-      }
-      for (; next < visited.size() && batched < plans.length; next++) {
-        if (!visited.isLeaf(next)) {
-          take(next);
-        }
-      }
-      if (batched > 0) {
-        readBatch();
-        visitBatch();
-      }
-    }
-  }
+  /** The fields that the walk follows in this object. */
+  abstract Fields fieldsOf(Object object);
 
-  private void take(int number) {
-    Object object = visited.get(number);
-    P plan = plan(object);
-    if (!visitContents(number, object, plan)) {
-      numbers[batched] = number;
-      plans[batched++] = plan;
-      valueCount += plan.followed.length;
-    }
-  }
-
-  private void readBatch() {
-    if (valueCount > values.length) {
-      values = new Object[2 * valueCount];
-    }
-    for (int i = 0, at = 0; i < batched; i += CALL) {
-      at =
-          ShapeNatives.read(
-              values,
-              at,
-              object(i),
-              route(i),
-              object(i + 1),
-              route(i + 1),
-              object(i + 2),
-              route(i + 2),
-              object(i + 3),
-              route(i + 3));
-    }
-  }
-
-  private Object object(int place) {
-    return place < batched ? visited.get(numbers[place]) : null;
-  }
-
-  private long route(int place) {
-    return place < batched ? plans[place].route : 0;
-  }
-
-  @SuppressWarnings("unchecked") // Only `take` stores plans.
-  private void visitBatch() {
-    prefetch(values, 0, valueCount);
-    for (int i = 0, at = 0; i < batched; i++) {
-      visitFields(numbers[i], (P) plans[i], values, at);
-      at += plans[i].followed.length;
-    }
-    Arrays.fill(values, 0, valueCount, null);
-    batched = 0;
-    valueCount = 0;
-  }
-
-  /** Starts the cache misses of several look-ups at once. */
-  final void prefetch(Object[] coming, int from, int to) {
-    if (visited.outgrewCache()) {
-      int sum = 0;
-      for (int i = from; i < to; i++) {
-        Object value = coming[i];
-        sum += value != null && tracks(value) ? visited.prefetch(value) : 0;
-      }
-      visited.prefetched += sum;
-    }
+  /** Ask at each multiple of {@link ChaseGuard#INTERVAL}. */
+  final boolean isChasing(int next) {
+    guard = guard != null ? guard : new ChaseGuard(visited);
+    return guard.isChasing(next);
   }
 
   /** The way to a visited object, such as {@code root.table[3].value}. */
@@ -157,25 +59,30 @@ abstract class Walk<P extends Plan> {
   /** The walk does not record which field it took, so this looks again. It may have changed. */
   String step(Object holder, Object child) {
     if (holder instanceof Object[] array) {
-      return indexStep(Arrays.asList(array), child);
+      return indexStep(array, child);
     }
-    Plan plan = plan(holder);
-    for (Slot slot : plan.followed) {
-      if (plan.shape.read(holder, slot) == child) {
+    Shape shape = Shape.of(holder);
+    Fields fields = fieldsOf(holder);
+    for (Slot slot : fields.followed) {
+      if (shape.read(holder, slot) == child) {
         return "." + slot.name();
       }
     }
-    return ".?";
+    return fields.followsReferent ? ".referent" : ".?";
   }
 
-  static String indexStep(Iterable<?> elements, Object child) {
-    int index = 0;
-    for (Object element : elements) {
-      if (element == child) {
-        return "[" + index + "]";
+  static String indexStep(Object[] elements, Object child) {
+    int index = indexOf(elements, child);
+    return index < 0 ? "[?]" : "[" + index + "]";
+  }
+
+  /** The first place of this very object, or -1. */
+  static int indexOf(Object[] elements, Object child) {
+    for (int i = 0; i < elements.length; i++) {
+      if (elements[i] == child) {
+        return i;
       }
-      index++;
     }
-    return "[?]";
+    return -1;
   }
 }

@@ -22,8 +22,7 @@ final class NativeClasses {
     "dev.oxcopy.internal.copy.ArrayNatives",
     "dev.oxcopy.internal.copy.StringNatives",
     "dev.oxcopy.internal.utf8.Utf8Natives",
-    "dev.oxcopy.internal.graph.ShapeNatives",
-    "dev.oxcopy.internal.graph.CopyNatives",
+    "dev.oxcopy.internal.graph.GraphNatives",
   };
 
   private NativeClasses() {}

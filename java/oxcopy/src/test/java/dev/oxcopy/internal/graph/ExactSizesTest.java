@@ -70,7 +70,7 @@ class ExactSizesTest {
       arrays();
       graphs();
       compare(Thread.State.NEW);
-      expect("JVMTI is not taken yet", ShapeNatives.hasJvmti(), false);
+      expect("JVMTI is not taken yet", GraphNatives.hasJvmti(), false);
       liveObjects();
       jdkClasses();
       expect("over 800 classes", COMPARED.size() > 800, true);

@@ -1,0 +1,336 @@
+package dev.oxcopy.internal.graph;
+
+import java.lang.ref.Reference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the hash tables of other libraries working in a copy.
+ *
+ * <p>Such a table is copied field by field, with each key where its old hash put it. There is no
+ * general way to rebuild it: it may be immutable, and need implement no interface. So the keys keep
+ * their hashes instead. Each copied object whose identity hash the table may depend on gets that of
+ * its original. The table's order, its views and its iterators then hold too.
+ *
+ * <p>Which objects are keys is judged from the structure, with no call into the library. Taking too
+ * many is harmless, except that all the copies of one such object collide in a table that holds
+ * them together. So the table's own nodes and a map's values are left out where they can be told.
+ */
+final class ForeignTables {
+  /** The ways in which an object may have been entered, as bits. */
+  private static final int AS_PART_OF_KEY = 1;
+
+  private static final int AS_NODE = 2;
+
+  private static final Set<String> VALUE_FIELDS = Set.of("value", "values", "val", "vals");
+
+  private final CopyWalk walk;
+  private final IdentityHashMap<Object, Integer> entered = new IdentityHashMap<>();
+  private final Deque<Object> nodes = new ArrayDeque<>();
+  private final Deque<Object> parts = new ArrayDeque<>();
+
+  /** Tables to try once the copy is whole, because a rule may have changed their keys. */
+  private final List<Doubt> doubts = new ArrayList<>();
+
+  /** Sorted collections that were out of order before their keys got their hashes. */
+  private final List<Integer> unsorted = new ArrayList<>();
+
+  /** The table at hand: its number, its class's traits, and what may be its keys. */
+  private int number;
+
+  private KeyHolder table = KeyHolder.of(Object.class);
+  private List<Object> keys = new ArrayList<>();
+
+  private record Doubt(int number, List<Object> keys) {}
+
+  /** Takes an object that another holds, in a field or, if that is null, in an element. */
+  private interface Visitor {
+    void visit(Object holder, @Nullable Slot field, Object value);
+  }
+
+  ForeignTables(CopyWalk walk) {
+    this.walk = walk;
+  }
+
+  /** Gives the keys of one copied table the hashes of their originals. */
+  void keepHashes(int number) {
+    Object original = walk.visited.get(number);
+    this.number = number;
+    table = KeyHolder.of(original.getClass());
+    if (original instanceof Comparable && table.hashes() && usesIdentity(original)) {
+      carryOver(original); // It may be ordered by its own hash.
+    }
+    if (table.hashes() || table.collection()) {
+      nodes.add(original);
+    }
+    if (table.cachesHash() && !table.collection()) {
+      enterKey(original);
+    }
+    drain();
+    if (!keys.isEmpty()) {
+      doubts.add(new Doubt(number, keys));
+      keys = new ArrayList<>();
+    }
+  }
+
+  /** Gives all that a sorted collection holds its old hash, for a comparator that uses hashes. */
+  void keepOrder(int number) {
+    this.number = number;
+    Object original = walk.visited.get(number);
+    CopyPlan plan = walk.plan(original);
+    List<Object> held;
+    try {
+      held =
+          plan.live == null
+              ? SortedKeys.of(original)
+              : List.of(walk.contentsOf(original, plan.live));
+    } catch (ConcurrentModificationException changing) {
+      throw walk.changedMeanwhile(number);
+    }
+    for (Object key : held) {
+      if (key != null && !walk.shares(key)) {
+        carryOver(key);
+        enterKey(key);
+      }
+    }
+    unsorted.add(number);
+    drain();
+  }
+
+  private void drain() {
+    while (!nodes.isEmpty()) {
+      forEachHeld(nodes.remove(), this::inTable);
+    }
+    while (!parts.isEmpty()) {
+      forEachHeld(parts.remove(), this::inKey);
+    }
+  }
+
+  /** Judges an object that the table or one of its nodes holds. */
+  private void inTable(Object holder, @Nullable Slot field, Object value) {
+    if (field != null && table.ignoresValues() && VALUE_FIELDS.contains(field.name())) {
+      return;
+    }
+    Class<?> type = value.getClass();
+    boolean direct = holder == walk.visited.get(number);
+    boolean erased = isErased(holder, field);
+    boolean mendsItself = value instanceof Map || value instanceof Set;
+    if (!erased && mendsItself && (!JdkTypes.isJdk(type) || !table.hashes())) {
+      return;
+    }
+    boolean node = isNode(value, type);
+    if (node || (table.packages().contains(type.getPackageName()) && !direct)) {
+      // Tables that differ in these two ways may share nodes, and each must see them.
+      int way = AS_NODE << ((table.ignoresValues() ? 1 : 0) + (table.byIdentity() ? 2 : 0));
+      if (value != walk.visited.get(number) && enter(value, way)) {
+        nodes.add(value);
+      }
+    } else if (direct && table.packages().contains(type.getPackageName()) && links(type)) {
+      nodes.add(value);
+    }
+    if (erased || !node) {
+      if (table.byIdentity() ? !(node && value instanceof Map.Entry) : usesIdentity(value)) {
+        carryOver(value);
+      }
+      if (KeyHolder.of(type).overridesHashCode()) {
+        enterKey(value);
+      }
+      if (walk.isAltered() && (table.collection() || !direct)) {
+        keys.add(value);
+      }
+    }
+  }
+
+  /** Judges an object inside a key that has a {@code hashCode} of its own, which may use it. */
+  private void inKey(Object holder, @Nullable Slot field, Object value) {
+    boolean plumbing =
+        !isErased(holder, field)
+            && (value.getClass() == Object[].class
+                || (field == null ? isJdkPlumbing(value) : JdkTypes.isJdk(holder.getClass())));
+    if (!plumbing && usesIdentity(value)) {
+      carryOver(value);
+    }
+    enterKey(value);
+  }
+
+  private void enterKey(Object key) {
+    if (enter(key, AS_PART_OF_KEY)) {
+      parts.add(key);
+    }
+  }
+
+  private boolean enter(Object object, int way) {
+    int before = entered.getOrDefault(object, 0);
+    entered.put(object, before | way);
+    return (before & way) == 0;
+  }
+
+  /** Whether the object is more likely a piece of the table's structure than a key. */
+  private boolean isNode(Object value, Class<?> type) {
+    if (type.isArray() || value instanceof Map.Entry || value instanceof Reference) {
+      return true;
+    }
+    if (JdkTypes.isJdk(type)) {
+      return value instanceof Collection
+          || value instanceof Map
+          || type.getName().startsWith("java.util.concurrent.atomic.AtomicReference")
+          || isJdkPlumbing(value);
+    }
+    for (String name : table.family()) {
+      if (type.getName().startsWith(name + "$")) {
+        return true;
+      }
+    }
+    return table.generic()
+        && table.packages().contains(type.getPackageName())
+        && KeyHolder.of(type).generic();
+  }
+
+  /** Whether the class has a field that could lead on to more nodes or to a key of any type. */
+  private static boolean links(Class<?> type) {
+    for (Slot slot : Shape.ofClass(type).slots()) {
+      String descriptor = slot.descriptor();
+      if (descriptor.startsWith("[L")
+          || descriptor.equals(Object.class.descriptorString())
+          || descriptor.equals(slot.declaredIn(type).descriptorString())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isJdkPlumbing(Object value) {
+    return !value.getClass().isArray() && !Resource.isNameable(value.getClass());
+  }
+
+  /** Whether the place has the type {@code Object}, as those for a generic table's keys have. */
+  private static boolean isErased(Object holder, @Nullable Slot field) {
+    return field == null
+        ? holder.getClass() == Object[].class
+        : field.descriptor().equals(Object.class.descriptorString());
+  }
+
+  private static boolean usesIdentity(Object value) {
+    KeyHolder traits = KeyHolder.of(value.getClass());
+    return !traits.overridesHashCode() || (traits.byIdentity() && !traits.collection());
+  }
+
+  /** Visits what an original holds and the copy does not share. */
+  private void forEachHeld(Object original, Visitor visitor) {
+    CopyPlan plan = walk.plan(original);
+    if (plan.isOpaque()) {
+      return;
+    }
+    Object[] elements =
+        original instanceof Object[] array
+            ? array
+            : plan.live == null ? null : walk.contentsOf(original, plan.live);
+    if (elements != null) {
+      for (Object element : elements) {
+        offer(visitor, elements, null, element);
+      }
+    }
+    Fields fields = plan.live == null ? plan.fields : plan.outerFields;
+    for (Slot slot : fields.followed) {
+      offer(visitor, original, slot, plan.shape.read(original, slot));
+    }
+    if (fields.followsReferent) {
+      Slot referent = plan.shape.slot("referent");
+      offer(visitor, original, referent, plan.shape.read(original, referent));
+    }
+  }
+
+  /** An object that the walk never met is a skipped part of a JDK collection, or is too new. */
+  private void offer(Visitor visitor, Object holder, @Nullable Slot field, @Nullable Object value) {
+    if (value != null && !walk.shares(value)) {
+      CopyPlan plan = walk.plan(value);
+      if (plan.isOpaque()
+          || plan.node
+          || value instanceof Object[]
+          || walk.visited.find(value) >= 0) {
+        visitor.visit(holder, field, value);
+      }
+    }
+  }
+
+  private void carryOver(Object original) {
+    int found = walk.visited.find(original);
+    if (found < 0 || walk.plan(original).isOpaque()) {
+      return;
+    }
+    Object copy = walk.copyOf(found);
+    if (walk.wasHandedOut(found)) {
+      // A custom copier may have put it in a table of its own, by the hash that it has now.
+      if (System.identityHashCode(copy) != System.identityHashCode(original)
+          && walk.learnt().keepsHash.add(original)) {
+        walk.restart();
+        return;
+      }
+    }
+    if (!IdentityHashes.carryOver(original, copy)) {
+      throw refusal(number, "this JVM does not let its keys keep their identity hashes");
+    }
+  }
+
+  /** Refuses a table in which a rule has put a key with another hash. Call it last of all. */
+  void verify() {
+    for (int sorted : unsorted) {
+      if (!SortedKeys.areInOrder(walk, walk.copyOf(sorted))
+          && SortedKeys.areInOrder(walk, walk.visited.get(sorted))) {
+        throw refusal(sorted, "its comparator puts the copies of its keys in another order");
+      }
+    }
+    for (Doubt doubt : doubts) {
+      Object copy = walk.copyOf(doubt.number());
+      boolean sound =
+          copy instanceof Map || copy instanceof Set
+              ? findsItsKeys(copy) || !findsItsKeys(walk.visited.get(doubt.number()))
+              : doubt.keys().stream().allMatch(this::hashesAlike);
+      if (!sound) {
+        throw refusal(
+            doubt.number(), "a rule has changed the hashes of objects in this hash table");
+      }
+    }
+  }
+
+  private static boolean findsItsKeys(Object table) {
+    try {
+      Set<?> keys = table instanceof Map<?, ?> map ? map.keySet() : (Set<?>) table;
+      int found = 0;
+      for (Object key : keys) {
+        found += keys.contains(key) ? 1 : 0;
+      }
+      return found == keys.size();
+    } catch (RuntimeException | StackOverflowError broken) {
+      return false;
+    }
+  }
+
+  private boolean hashesAlike(Object original) {
+    int found = walk.visited.find(original);
+    Object copy = found < 0 ? null : walk.copyOf(found);
+    if (copy == null) {
+      return !walk.plan(original).isOpaque();
+    }
+    try {
+      return copy.hashCode() == original.hashCode();
+    } catch (RuntimeException | StackOverflowError noKey) {
+      return true;
+    }
+  }
+
+  private Refusal refusal(int number, String reason) {
+    String name = Advice.nameOf(walk.visited.get(number).getClass());
+    String remedy =
+        ". Build it anew with DeepCopy.builder().copierWithParts(" + name + ".class, ...).";
+    return walk.refusal(number, reason + remedy, null);
+  }
+}

@@ -1,0 +1,185 @@
+package dev.oxcopy.internal.graph;
+
+import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns copied collections into working ones, or refuses them. It checks that none changed while it
+ * was read, keeps the hashes that other libraries' tables rely on, and rebuilds the JDK's tables.
+ */
+final class Repairs {
+  final Rehash rehash;
+
+  private final CopyWalk walk;
+
+  /** The numbers of the collections whose counts of changes must still be those of their copies. */
+  private final Ints counted = new Ints();
+
+  /** The numbers of the sorted collections, and of the hash tables of other libraries. */
+  private final Ints keyHolders = new Ints();
+
+  /** What each concurrent collection held when it was read. */
+  private final IdentityHashMap<Object, Object[]> contents = new IdentityHashMap<>(2);
+
+  private final Set<Live> rebuilt = EnumSet.noneOf(Live.class);
+  private final List<Iterated> iterated = new ArrayList<>();
+  private @Nullable ForeignTables foreignTables;
+  private @Nullable Throwable failure;
+
+  /** A concurrent collection that is copied node by node, and so must not change. */
+  private record Iterated(int number, Live.Stamp stamp, Object[] contents) {}
+
+  Repairs(CopyWalk walk) {
+    this.walk = walk;
+    rehash = new Rehash(walk);
+  }
+
+  void requireUnchanged(int number) {
+    counted.add(number);
+  }
+
+  void addKeyHolder(int number) {
+    keyHolders.add(number);
+  }
+
+  /** Makes the copy fail at its end, whatever a custom copier does with the exception. */
+  void fail(Throwable cause) {
+    failure = failure != null ? failure : cause;
+  }
+
+  /** An iterator over a concurrent collection needs the very nodes of its collection's copy. */
+  void noteCursor(Object cursor) {
+    Live live = Live.of(cursor.getClass().getNestHost());
+    if (live != null && walk.learnt().iterated.add(live) && rebuilt.contains(live)) {
+      walk.restart();
+    }
+  }
+
+  /** Whether this concurrent collection is to be copied node by node, and not by {@link #fill}. */
+  boolean copiesNodesOf(int number, Live live) {
+    if (!walk.learnt().iterated.contains(live)) {
+      return false;
+    }
+    // The nodes of a hash map in use can still be iterated, and are then rebuilt.
+    if (live != Live.HASH_MAP) {
+      iterated.add(new Iterated(number, live.stamp(walk.visited.get(number)), read(number, live)));
+    }
+    return true;
+  }
+
+  /** Gives the copy of a concurrent collection the copies of what the original holds. */
+  void fill(int number, Live live) {
+    rebuilt.add(live);
+    Object original = walk.visited.get(number);
+    Object[] held = read(number, live);
+    contents.put(original, held);
+    Object[] copies = new Object[held.length];
+    walk.count(held.length / (original instanceof Map ? 2 : 1));
+    for (int i = 0; i < held.length; i++) {
+      copies[i] = walk.element(number, held[i]);
+      if (copies[i] == null) {
+        throw walk.refusal(number, "a rule puts null in it, which it does not allow", null);
+      }
+    }
+    live.transplant(live.build(original, copies), walk.copyOf(number));
+    if (live == Live.HASH_MAP && held.length > 0) {
+      rehash.addUnfilled(number, held, copies);
+    }
+  }
+
+  private Object[] read(int number, Live live) {
+    try {
+      return live.contents(walk.visited.get(number));
+    } catch (ConcurrentModificationException tooFast) {
+      throw walk.refusal(number, tooFast.getMessage(), tooFast);
+    }
+  }
+
+  Object @Nullable [] contentsTaken(Object original) {
+    return contents.get(original);
+  }
+
+  /** What stands for this object in the finished copy. */
+  @Nullable Object current(@Nullable Object copy) {
+    return rehash.current(copy);
+  }
+
+  /** Makes the collections among these objects work, as far as can be, for a custom copier. */
+  void prepare(int[] numbers) {
+    for (int number : numbers) {
+      Object original = walk.visited.get(number);
+      if (walk.learnt().keepsHash.contains(original)) {
+        IdentityHashes.carryOver(original, walk.copyOf(number));
+      }
+    }
+    for (int number : numbers) {
+      keepHashes(number);
+    }
+    rehash.runEarly(numbers);
+  }
+
+  /** Returns false if the copy must start again. */
+  boolean finish() {
+    if (failure != null) {
+      throw Unlocked.unchecked(failure);
+    }
+    requireNoChange();
+    for (int i = 0; i < keyHolders.size(); i++) {
+      if (!walk.wasHandedOut(keyHolders.get(i))) {
+        keepHashes(keyHolders.get(i));
+      }
+    }
+    if (walk.mustRestart()) {
+      return false;
+    }
+    rehash.run();
+    if (foreignTables != null) {
+      foreignTables.verify();
+    }
+    return true;
+  }
+
+  private void requireNoChange() {
+    for (int i = 0; i < counted.size(); i++) {
+      int number = counted.get(i);
+      Object original = walk.visited.get(number);
+      Member changes = walk.plan(original).modCount;
+      if (changes.bits(original) != changes.bits(walk.copyOf(number))) {
+        throw walk.changedMeanwhile(number);
+      }
+    }
+    for (Iterated before : iterated) {
+      Object[] now = read(before.number(), before.stamp().kind());
+      boolean same = now.length == before.contents().length && !before.stamp().isOutdated();
+      for (int i = 0; same && i < now.length; i++) {
+        same = now[i] == before.contents()[i];
+      }
+      if (!same) {
+        String reason =
+            "it changed meanwhile, and the graph holds an iterator over such a collection";
+        throw walk.refusal(before.number(), reason, new ConcurrentModificationException());
+      }
+    }
+  }
+
+  private void keepHashes(int number) {
+    CopyPlan plan = walk.plan(walk.visited.get(number));
+    if (plan.foreignTable) {
+      foreignTables().keepHashes(number);
+    }
+    if (plan.sorted && !SortedKeys.areInOrder(walk, walk.copyOf(number))) {
+      foreignTables().keepOrder(number);
+    }
+  }
+
+  private ForeignTables foreignTables() {
+    foreignTables = foreignTables != null ? foreignTables : new ForeignTables(walk);
+    return foreignTables;
+  }
+}

@@ -1,0 +1,271 @@
+package dev.oxcopy.internal.graph;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import java.lang.ref.Reference;
+import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Access to any field by its offset, through the JDK's internal {@code Unsafe}.
+ *
+ * <p>JNI fetches the JDK's trusted {@code Lookup}, which makes the handles here and is not kept.
+ * The handles are constants, so compiled code has a plain load or store, with the collector's
+ * barriers, in place of each call. Offsets serve better than a handle for each field: they keep no
+ * class alive, and need no code to be generated when a class is first met.
+ *
+ * <p><b>Nothing here checks a type.</b> Callers keep to three rules. An offset comes from the
+ * {@link Shape} of the object's own class. Only a copy that has not been handed out is written. A
+ * reference that is stored has the class of one that was read from the same field, or was checked
+ * against the field's type.
+ */
+final class Unlocked {
+  private static final Object UNSAFE = findUnsafe();
+
+  private static final MethodHandle GET_REFERENCE =
+      unsafe("getReference", Object.class, Object.class, long.class);
+  private static final MethodHandle PUT_REFERENCE =
+      unsafe("putReference", void.class, Object.class, long.class, Object.class);
+  private static final MethodHandle GET_LONG =
+      unsafe("getLong", long.class, Object.class, long.class);
+  private static final MethodHandle PUT_LONG =
+      unsafe("putLong", void.class, Object.class, long.class, long.class);
+  private static final MethodHandle GET_INT = unsafe("getInt", int.class, Object.class, long.class);
+  private static final MethodHandle PUT_INT =
+      unsafe("putInt", void.class, Object.class, long.class, int.class);
+  private static final MethodHandle GET_BYTE =
+      unsafe("getByte", byte.class, Object.class, long.class);
+  private static final MethodHandle PUT_BYTE =
+      unsafe("putByte", void.class, Object.class, long.class, byte.class);
+  private static final MethodHandle GET_LONG_VOLATILE =
+      unsafe("getLongVolatile", long.class, Object.class, long.class);
+  private static final MethodHandle SWAP_LONG =
+      unsafe("compareAndSetLong", boolean.class, Object.class, long.class, long.class, long.class);
+  private static final MethodHandle ALLOCATE =
+      unsafe("allocateInstance", Object.class, Class.class);
+  private static final MethodHandle UNINITIALIZED =
+      unsafe("shouldBeInitialized", boolean.class, Class.class);
+  private static final MethodHandle OFFSET = unsafe("objectFieldOffset", long.class, Field.class);
+  private static final MethodHandle OFFSET_BY_NAME =
+      unsafe("objectFieldOffset", long.class, Class.class, String.class);
+  private static final MethodHandle STATIC_BASE =
+      unsafe("staticFieldBase", Object.class, Field.class);
+  private static final MethodHandle STATIC_OFFSET =
+      unsafe("staticFieldOffset", long.class, Field.class);
+  private static final MethodHandle DECLARED_FIELDS =
+      method(Class.class, "getDeclaredFields0", methodType(Field[].class, boolean.class));
+  private static final MethodHandle REFERENT =
+      method(Reference.class, "get", methodType(Object.class));
+
+  private Unlocked() {}
+
+  static @Nullable Object getReference(Object holder, long offset) {
+    try {
+      return (Object) GET_REFERENCE.invokeExact(holder, offset);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static void putReference(Object holder, long offset, @Nullable Object value) {
+    try {
+      PUT_REFERENCE.invokeExact(holder, offset, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static long getLong(Object holder, long offset) {
+    try {
+      return (long) GET_LONG.invokeExact(holder, offset);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static void putLong(Object holder, long offset, long value) {
+    try {
+      PUT_LONG.invokeExact(holder, offset, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static int getInt(Object holder, long offset) {
+    try {
+      return (int) GET_INT.invokeExact(holder, offset);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static void putInt(Object holder, long offset, int value) {
+    try {
+      PUT_INT.invokeExact(holder, offset, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static byte getByte(Object holder, long offset) {
+    try {
+      return (byte) GET_BYTE.invokeExact(holder, offset);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static void putByte(Object holder, long offset, byte value) {
+    try {
+      PUT_BYTE.invokeExact(holder, offset, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static long getLongVolatile(Object holder, long offset) {
+    try {
+      return (long) GET_LONG_VOLATILE.invokeExact(holder, offset);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static boolean compareAndSetLong(Object holder, long offset, long expected, long value) {
+    try {
+      return (boolean) SWAP_LONG.invokeExact(holder, offset, expected, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** An instance whose fields are all zero. No constructor runs. */
+  static Object allocate(Class<?> type) {
+    try {
+      return (Object) ALLOCATE.invokeExact(type);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** Whether the class's static initializer has yet to finish, or has failed. */
+  static boolean isUninitialized(Class<?> type) {
+    try {
+      return (boolean) UNINITIALIZED.invokeExact(type);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static long offset(Field field) {
+    try {
+      return (long) OFFSET.invokeExact(field);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static long offset(Class<?> declaring, String name) {
+    try {
+      return (long) OFFSET_BY_NAME.invokeExact(declaring, name);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static Object staticBase(Field field) {
+    try {
+      return (Object) STATIC_BASE.invokeExact(field);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static long staticOffset(Field field) {
+    try {
+      return (long) STATIC_OFFSET.invokeExact(field);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** All the fields that a class declares, those that reflection hides too. This links it. */
+  static Field[] declaredFields(Class<?> type) {
+    try {
+      return (Field[]) DECLARED_FIELDS.invokeExact(type, false);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** A referent, read as the collector requires, and with no override of {@code get} run. */
+  static @Nullable Object referent(Reference<?> reference) {
+    try {
+      return (Object) REFERENT.invokeExact(reference);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** An instance method just as {@code declaring} has it, whatever a subclass overrides. */
+  static MethodHandle method(Class<?> declaring, String name, MethodType type) {
+    try {
+      return lookup().findSpecial(declaring, name, type, declaring);
+    } catch (ReflectiveOperationException e) {
+      throw unknownJdk(e);
+    }
+  }
+
+  /** A constructor, with every reference type erased to {@code Object}. */
+  static MethodHandle constructor(Class<?> type, Class<?>... parameters) {
+    try {
+      MethodHandle handle = lookup().findConstructor(type, methodType(void.class, parameters));
+      return handle.asType(handle.type().erase());
+    } catch (ReflectiveOperationException e) {
+      throw unknownJdk(e);
+    }
+  }
+
+  /** A class of the JDK. The boot loader is asked, because the library's own may hide it. */
+  static Class<?> jdkClass(String name) {
+    try {
+      return Class.forName(name, false, null);
+    } catch (ClassNotFoundException e) {
+      throw unknownJdk(e);
+    }
+  }
+
+  /** A handle declares {@code Throwable}, but those used here throw nothing that is checked. */
+  static RuntimeException unchecked(Throwable e) {
+    if (e instanceof Error error) {
+      throw error;
+    }
+    return e instanceof RuntimeException thrown ? thrown : new IllegalStateException(e);
+  }
+
+  private static Lookup lookup() {
+    return (Lookup) GraphNatives.trustedLookup();
+  }
+
+  private static Object findUnsafe() {
+    Class<?> type = jdkClass("jdk.internal.misc.Unsafe");
+    try {
+      return lookup().findStatic(type, "getUnsafe", methodType(type)).invoke();
+    } catch (ReflectiveOperationException e) {
+      throw unknownJdk(e);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  private static MethodHandle unsafe(String name, Class<?> result, Class<?>... parameters) {
+    return method(UNSAFE.getClass(), name, methodType(result, parameters)).bindTo(UNSAFE);
+  }
+
+  private static UnsupportedOperationException unknownJdk(Exception cause) {
+    return new UnsupportedOperationException("oxcopy does not know this JDK: " + cause, cause);
+  }
+}
