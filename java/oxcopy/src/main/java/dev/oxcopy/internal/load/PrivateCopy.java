@@ -7,8 +7,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -23,9 +26,31 @@ final class PrivateCopy implements AutoCloseable {
   private final String name;
 
   PrivateCopy(Path parent, String name) throws IOException {
-    this.folder = Files.createTempDirectory(parent.toAbsolutePath(), PREFIX);
+    this.folder = newFolder(parent.toAbsolutePath());
     this.name = name;
     sweep();
+  }
+
+  /**
+   * {@code Files.createTempDirectory} would start the JDK's security providers. Under the agent
+   * that comes before {@code main}, which may yet mean to configure them. The name need not be
+   * secret: the folder is created with its permissions in one step, or not at all.
+   */
+  private static Path newFolder(Path parent) throws IOException {
+    FileAttribute<?>[] ownerOnly = {};
+    if (parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      ownerOnly =
+          new FileAttribute<?>[] {
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
+          };
+    }
+    while (true) {
+      try {
+        return Files.createDirectory(parent.resolve(PREFIX + System.nanoTime()), ownerOnly);
+      } catch (FileAlreadyExistsException taken) {
+        // The clock gives another name.
+      }
+    }
   }
 
   Path file() {
