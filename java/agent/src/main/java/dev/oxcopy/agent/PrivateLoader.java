@@ -1,0 +1,94 @@
+package dev.oxcopy.agent;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.security.AllPermission;
+import java.security.Permissions;
+import java.security.ProtectionDomain;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads the rest of the agent, ASM and oxcopy from a folder of the agent's jar. The JVM puts that
+ * jar on the class path, where they would clash with an application's own versions.
+ */
+final class PrivateLoader extends ClassLoader {
+  static final String CORE = "dev.oxcopy.agent.core.";
+
+  // build.gradle lays the jar out. The suffix keeps class path scanners away.
+  private static final String FOLDER = "META-INF/oxcopy-agent/";
+  private static final String CLASS_SUFFIX = ".bin";
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final File file;
+  private final ZipFile jar;
+  private final ProtectionDomain domain;
+
+  PrivateLoader() throws IOException, URISyntaxException {
+    super("oxcopy-agent", getPlatformClassLoader());
+    file = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    jar = new ZipFile(file);
+    Permissions all = new Permissions();
+    all.add(new AllPermission());
+    // Coverage tools leave alone a class that has no code source.
+    domain = new ProtectionDomain(null, all);
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    if (name.startsWith("dev.oxcopy.agent.") && !name.startsWith(CORE)) {
+      return Class.forName(name, false, Agent.class.getClassLoader());
+    }
+    try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
+      if (in == null) {
+        throw new ClassNotFoundException(name);
+      }
+      byte[] bytes = in.readAllBytes();
+      return defineClass(name, bytes, 0, bytes.length, domain);
+    } catch (IOException e) {
+      throw new ClassNotFoundException(name, e);
+    }
+  }
+
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    ZipEntry entry = entry(name);
+    try {
+      return entry == null ? null : jar.getInputStream(entry);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public @Nullable URL getResource(String name) {
+    ZipEntry entry = entry(name);
+    try {
+      return entry == null ? null : URI.create("jar:" + file.toURI() + "!/" + entry).toURL();
+    } catch (MalformedURLException e) {
+      return null;
+    }
+  }
+
+  /**
+   * Names a file that can't exist, so that oxcopy goes on to the library in the jar. The JVM gives
+   * a library to one class loader only, and one on {@code java.library.path} is the application's.
+   */
+  @Override
+  protected String findLibrary(String name) {
+    return new File(file, System.mapLibraryName(name)).getPath();
+  }
+
+  private @Nullable ZipEntry entry(String name) {
+    return jar.getEntry(FOLDER + (name.endsWith(".class") ? name + CLASS_SUFFIX : name));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.oxcopy.agent.core;
+
+import dev.oxcopy.agent.Stderr;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/** Says, once for each kind of cause, that a hook left a call to the JDK after an error. */
+final class Trouble {
+  private static final String START = "the JDK's own code took over a call, because ";
+  private static final String END = "; this is said only once.";
+
+  // Made now, as there will be no heap or stack to make them with.
+  private final byte[][] lines = {
+    Stderr.line(START + "memory was full" + END),
+    Stderr.line(START + "the stack was full" + END),
+    Stderr.line(START + "of an unexpected error, which report=FILE names" + END),
+  };
+
+  private final AtomicIntegerArray told = new AtomicIntegerArray(lines.length);
+
+  Trouble() {
+    // Loads and links all that `tell` needs.
+    Stderr.write(new byte[0]);
+    told.compareAndSet(kind(new Error()), 0, told.get(0));
+    told.set(0, 0);
+  }
+
+  void tell(Throwable cause) {
+    int kind = kind(cause);
+    if (told.compareAndSet(kind, 0, 1)) {
+      try {
+        Stderr.write(lines[kind]);
+      } catch (VirtualMachineError e) {
+        // This is no deeper than the call that has just succeeded.
+        told.set(kind, 0);
+      }
+    }
+  }
+
+  private static int kind(Throwable cause) {
+    return cause instanceof OutOfMemoryError ? 0 : cause instanceof StackOverflowError ? 1 : 2;
+  }
+}

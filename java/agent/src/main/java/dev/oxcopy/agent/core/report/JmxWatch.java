@@ -1,0 +1,108 @@
+package dev.oxcopy.agent.core.report;
+
+import dev.oxcopy.agent.Stderr;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.management.ManagementFactory;
+import java.security.ProtectionDomain;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import javax.management.JMException;
+import javax.management.MBeanServerFactory;
+import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Registers the MBean once someone else has started JMX, as a console does when it connects. If the
+ * agent started JMX, that would also start {@code java.util.logging} before the application had
+ * chosen its log manager.
+ */
+public final class JmxWatch implements ClassFileTransformer {
+  private static final String SERVER = "com/sun/jmx/mbeanserver/JmxMBeanServer";
+
+  private final Instrumentation instrumentation;
+  private final Supplier<Snapshot> source;
+  private final AtomicBoolean seen = new AtomicBoolean();
+  private final Thread registrar;
+
+  private JmxWatch(Instrumentation instrumentation, Supplier<Snapshot> source) {
+    this.instrumentation = instrumentation;
+    this.source = source;
+    // Made here, so that it inherits nothing from the application's thread that will start it.
+    registrar = new Thread(this::register, "oxcopy-agent-jmx");
+  }
+
+  public static void install(Instrumentation instrumentation, Supplier<Snapshot> source) {
+    if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
+      return;
+    }
+    JmxWatch watch = new JmxWatch(instrumentation, source);
+    instrumentation.addTransformer(watch, true);
+    if (Bean.serverExists()) {
+      watch.serverSeen();
+    }
+  }
+
+  @Override
+  public byte @Nullable [] transform(
+      @Nullable ClassLoader loader,
+      @Nullable String name,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] classFile) {
+    if (SERVER.equals(name)) {
+      serverSeen();
+    }
+    return null;
+  }
+
+  private void serverSeen() {
+    if (!seen.getAndSet(true)) {
+      registrar.start();
+    }
+  }
+
+  private void register() {
+    try {
+      instrumentation.removeTransformer(this);
+      new Bean(source).register();
+    } catch (RuntimeException | Error e) {
+      Stderr.say("the MBean could not be registered: " + e);
+    }
+  }
+
+  /** A class of its own, so that the outer one links in a runtime that has no JMX. */
+  private record Bean(Supplier<Snapshot> source) implements AgentMXBean {
+    /** The JDK holds this lock while it makes the server, so a half-made one is waited for. */
+    static boolean serverExists() {
+      synchronized (ManagementFactory.class) {
+        return !MBeanServerFactory.findMBeanServer(null).isEmpty();
+      }
+    }
+
+    void register() {
+      try {
+        ManagementFactory.getPlatformMBeanServer()
+            .registerMBean(this, new ObjectName("dev.oxcopy:type=Agent"));
+      } catch (JMException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    @Override
+    public boolean isProfile() {
+      return source.get().profile();
+    }
+
+    @Override
+    public List<HookCounts> getHooks() {
+      return source.get().hooks();
+    }
+
+    @Override
+    public String getReport() {
+      return Report.of(source.get());
+    }
+  }
+}

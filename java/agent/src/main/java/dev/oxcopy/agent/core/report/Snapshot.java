@@ -1,0 +1,33 @@
+package dev.oxcopy.agent.core.report;
+
+import dev.oxcopy.agent.core.work.CopyCensus;
+import dev.oxcopy.agent.core.work.TextCensus;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the agent has to tell, at one moment.
+ *
+ * @param noLibrary why Rust can't be used, or null if it can
+ * @param sitesByClass how many calls that copy were rewritten in each class
+ * @param texts empty unless this is a profile, as are the {@code copySites}
+ * @param failure the last error that made a hook leave a call to the JDK
+ */
+public record Snapshot(
+    boolean profile,
+    @Nullable String noLibrary,
+    int encodeFrom,
+    int decodeFrom,
+    List<HookCounts> textHooks,
+    List<HookCounts> copyHooks,
+    List<String> patterns,
+    Map<String, Integer> sitesByClass,
+    List<TextCensus.Row> texts,
+    List<CopyCensus.Row> copySites,
+    @Nullable Throwable failure) {
+  List<HookCounts> hooks() {
+    return Stream.concat(textHooks.stream(), copyHooks.stream()).toList();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.oxcopy.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.oxcopy.programs.Differential;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * The differential program on many threads, under each collector and odd flags. The agent does not
+ * wait, so the hooks go in while the threads are inside the methods that it rewrites.
+ */
+@Tag("stress")
+class StressTest {
+  private static final long SEED = Long.getLong("stress.seed", 2);
+  private static final int ROUNDS = 400;
+  private static final int THREADS = 6;
+
+  private static final Map<Jvm, List<String>> EXPECTED = new HashMap<>();
+
+  @TempDir Path folder;
+
+  static Stream<Arguments> matrix() {
+    List<String> flags =
+        List.of(
+            "-XX:+UseSerialGC -Xmn16m",
+            "-XX:+UseParallelGC -Xmn16m",
+            "-XX:+UseG1GC -Xmn16m -XX:+UseStringDeduplication",
+            "-XX:+UseZGC",
+            "-XX:+UseShenandoahGC",
+            "-XX:-CompactStrings -XX:-UseCompressedOops",
+            "-XX:+UseCompactObjectHeaders",
+            "-Xcheck:jni");
+    String only = System.getProperty("stress.only", "");
+    return Jvm.all()
+        .flatMap(
+            jvm ->
+                flags.stream()
+                    .filter(flag -> (jvm.release() + " " + flag).contains(only))
+                    .map(flag -> Arguments.of(jvm, flag)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("matrix")
+  void everyResultIsTheJdks(Jvm jvm, String variant) throws IOException {
+    List<String> flags = new ArrayList<>(List.of(variant.split(" ")));
+    List<String> probe = Stream.concat(flags.stream(), Stream.of("-version")).toList();
+    assumeTrue(jvm.tool(folder, "java", probe).finish().status() == 0, "this JDK lacks the flag");
+    flags.addAll(DifferentialTest.EAGER);
+    // JDK 17's check complains of the JDK's own code that lists the loaded classes.
+    boolean copies = jvm.release() > 17 || !variant.equals("-Xcheck:jni");
+    flags.add(Jvm.agent((copies ? "copies=*," : "") + Written.OPTION));
+    List<String> expected = EXPECTED.computeIfAbsent(jvm, key -> transcript(jvm, List.of()));
+    DifferentialTest.assertSame(transcript(jvm, flags), expected);
+    Written report = Written.in(folder);
+    System.out.printf(
+        "Agent  %s %-50s %d cases; new String: %s%n",
+        jvm, variant, expected.size(), report.row("new String").subList(0, 4));
+    // Where a pin could do harm, the library declines. The hooks must have been reached anyway.
+    for (String hook : Written.TEXT_HOOKS) {
+      assertThat(report.row(hook).get(1)).as(report.text()).isNotEqualTo("0");
+    }
+  }
+
+  private List<String> transcript(Jvm jvm, List<String> flags) {
+    List<String> all = Stream.concat(flags.stream(), Stream.of("-Xmx768m")).toList();
+    return jvm.run(folder, all, Differential.class, SEED, ROUNDS, THREADS).quiet().lines().toList();
+  }
+}

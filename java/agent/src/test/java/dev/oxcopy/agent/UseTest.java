@@ -1,0 +1,116 @@
+package dev.oxcopy.agent;
+
+import static dev.oxcopy.agent.Jvm.agent;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.oxcopy.programs.Bystander;
+import dev.oxcopy.programs.Crowded;
+import dev.oxcopy.programs.Work;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jacoco.core.data.ExecutionData;
+import org.jacoco.core.tools.ExecFileLoader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.mockito.Mockito;
+
+/** The ways that people start the agent, what it tells them, and the company that it keeps. */
+class UseTest {
+  @TempDir Path folder;
+
+  @Test
+  void aBadOptionStopsTheJvmAndListsTheOptions() {
+    Jvm.Run run = Jvm.newest().run(folder, List.of(agent("wait,fast")), Work.class);
+    assertThat(run.status()).isOne();
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("\"fast\"", "copies=PATTERN", "profile", "report=FILE");
+  }
+
+  @Test
+  void aProgramThatEndsDuringTheStartLeavesNothingBehind() throws IOException {
+    Path temporary = Files.createDirectory(folder.resolve("tmp"));
+    List<String> flags = List.of(agent(""), "-Djava.io.tmpdir=" + temporary);
+    assertThat(Jvm.newest().run(folder, flags, Work.class).quiet()).contains("done");
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
+  void aProfileNamesTheTextAndTheCallSite() {
+    Jvm.Run run = Jvm.newest().run(folder, List.of(agent("profile")), Work.class);
+    Written profile = new Written(run.err());
+    assertThat(profile.row("Cyrillic")).containsExactly("4 to 64 KiB", "5", "53.7 KiB");
+    assertThat(profile.text()).containsPattern("java.nio.HeapByteBuffer.put:\\d+ +1 +16.0 MiB");
+    assertThat(profile.row("new String")).startsWith("live", "1", "0", "10.7 KiB");
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  void givenTwiceItCountsOnceAndHeedsBothFlags(Jvm jvm) throws IOException {
+    String second = agent("wait,copies=java.nio.Heap*Buffer,copies=absent.*," + Written.OPTION);
+    List<String> flags = List.of(agent("report=first.txt"), second, "-XX:-CompactStrings");
+    jvm.run(folder, flags, Work.class).quiet();
+    Written report = Written.in(folder);
+    assertThat(report.row("Files.readString")).startsWith("live", "1", "0", "10.7 KiB");
+    assertThat(report.row("System.arraycopy")).startsWith("live", "1", "0", "16.0 MiB");
+    assertThat(report.text()).contains("copies=absent.* matched no loaded class");
+    assertThat(folder.resolve("first.txt")).hasContent(report.text());
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  void theApplicationNoticesNothingUntilItAsksJmx(Jvm jvm) {
+    String without = jvm.run(folder, List.of(), Bystander.class).quiet();
+    assertThat(without).contains("OwnLogManager");
+    List<String> flags = List.of(agent("wait"), "-Xcheck:jni");
+    assertThat(jvm.run(folder, flags, Bystander.class, "jmx").quiet())
+        .startsWith(without)
+        .contains("new String live 11000", "Work that went through the hooks");
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  void itAttachesToARunningJvm(Jvm jvm) throws IOException, InterruptedException {
+    List<String> flags = jvm.release() < 21 ? List.of() : List.of("-XX:+EnableDynamicAgentLoading");
+    Jvm.Started target = jvm.start(folder, flags, Work.class, "pause");
+    try {
+      while (target.process().isAlive() && Files.size(target.out()) == 0) {
+        Thread.sleep(10);
+      }
+      List<String> attach = List.of("-jar", Jvm.JAR, target.process().pid() + "", Written.OPTION);
+      assertThat(jvm.tool(folder, "java", attach).finish().quiet()).startsWith("Loaded.");
+    } finally {
+      target.process().getOutputStream().close();
+    }
+    assertThat(target.finish().quiet()).contains("done");
+    Written.in(folder).assertTextWentToRust();
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  void itWorksBesideJacocoMockitoAndTheApplicationsOwnOxcopy(Jvm jvm) throws IOException {
+    String mockito =
+        Path.of(Mockito.class.getProtectionDomain().getCodeSource().getLocation().getPath()) + "";
+    String ours = agent("wait," + DifferentialTest.COPIES + "," + Written.OPTION);
+    String jacoco = "-javaagent:" + System.getProperty("test.jacoco");
+    // Mockito adds to the boot class path, of which the JVM would warn if CDS were on.
+    List<String> flags =
+        jvm.release() == 21
+            ? List.of(ours, jacoco, "-javaagent:" + mockito, "-Xshare:off")
+            : List.of("-javaagent:" + mockito, jacoco, ours, "-Xshare:off");
+    assertThat(jvm.run(folder, flags, Crowded.class).quiet()).contains("done");
+    Written report = Written.in(folder);
+    report.assertTextWentToRust();
+    assertThat(report.row("System.arraycopy")).startsWith("live", "2", "0", "20.0 MiB");
+    ExecFileLoader coverage = new ExecFileLoader();
+    coverage.load(folder.resolve("jacoco.exec").toFile());
+    assertThat(coverage.getExecutionDataStore().getContents())
+        .filteredOn(ExecutionData::hasHits)
+        .extracting(ExecutionData::getName)
+        .contains("dev/oxcopy/programs/Crowded$Mover")
+        .noneMatch(name -> name.startsWith("dev/oxcopy/agent/core/"));
+  }
+}
