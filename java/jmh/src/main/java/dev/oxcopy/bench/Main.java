@@ -1,5 +1,6 @@
 package dev.oxcopy.bench;
 
+import dev.oxcopy.bench.agent.ProgramsCommand;
 import dev.oxcopy.bench.copy.CalibrateCommand;
 import dev.oxcopy.bench.report.ReportCommand;
 import dev.oxcopy.bench.run.BenchCommand;
@@ -9,7 +10,12 @@ import picocli.CommandLine.Command;
 /** The program behind {@code ./dev bench} and its relatives. */
 @Command(
     name = "oxcopy-bench",
-    subcommands = {BenchCommand.class, ReportCommand.class, CalibrateCommand.class})
+    subcommands = {
+      BenchCommand.class,
+      ReportCommand.class,
+      CalibrateCommand.class,
+      ProgramsCommand.class
+    })
 public final class Main {
   private Main() {}
 

@@ -1,5 +1,6 @@
 package dev.oxcopy.bench;
 
+import dev.oxcopy.bench.agent.AgentSuite;
 import dev.oxcopy.bench.copy.NativeSuite;
 import dev.oxcopy.bench.copy.RoutedSuite;
 import dev.oxcopy.bench.objects.DeepCopySuite;
@@ -19,6 +20,7 @@ public final class Suites {
     tables.addAll(RoutedSuite.tables());
     tables.addAll(NativeSuite.tables());
     tables.addAll(Utf8Suite.tables());
+    tables.addAll(AgentSuite.tables());
     tables.addAll(SizesSuite.tables());
     tables.addAll(DeepCopySuite.tables());
     return tables;

@@ -67,6 +67,15 @@ public abstract class Texts {
   /** Runs once the samples are made. */
   void prepare() {}
 
+  /** The samples, for a benchmark in another package. */
+  protected final String[] strings() {
+    return strings;
+  }
+
+  protected final byte[][] bytes() {
+    return bytes;
+  }
+
   final int next() {
     index = (index + 1) & (strings.length - 1);
     return index;

@@ -1,0 +1,62 @@
+package dev.oxcopy.bench.agent;
+
+import dev.oxcopy.bench.Table;
+import dev.oxcopy.bench.TextFolder;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+
+/** The same code in a JVM without the agent and in one with it. */
+public final class AgentSuite {
+  private AgentSuite() {}
+
+  public static List<Table> tables() {
+    String russian =
+        "text=" + (TextFolder.has("wikipedia-russian") ? "wikipedia-russian" : "russian");
+    return List.of(
+        compared(new Table("agent-text", "Libraries under the agent", LibraryBench.class), "wait")
+            .note(
+                "Kafka is its string serializer and deserializer, and protobuf a message of one"
+                    + " string. The Reader and the Writer stay open. Jackson parses bytes with a"
+                    + " decoder of its own, so the agent can't reach it. After each score come the"
+                    + " bytes that a call allocates.")
+            .rows(
+                "job=kafka-write,kafka-read,protobuf-write,protobuf-read,writer,reader,jackson-read",
+                russian,
+                "chars=2k")
+            .touchedHeap("256m")
+            .withAllocation(),
+        compared(
+                new Table(
+                    "agent-level", "Text that gains nothing from the agent", LibraryBench.class),
+                "wait")
+            .note("In errors, every byte is malformed, and every char is a lone surrogate.")
+            .rows("job=kafka-write,kafka-read", "text=ascii", "chars=16")
+            .rows("job=kafka-write,kafka-read", russian, "chars=16")
+            .rows("job=kafka-read,reader", "text=errors", "chars=2k")
+            .touchedHeap("256m"),
+        compared(
+                new Table("agent-copy", "A heap ByteBuffer's put, with copies=", PutBench.class),
+                "wait,copies=java.nio.HeapByteBuffer")
+            .rows("size=256m")
+            .longer(2));
+  }
+
+  /** The flag that starts the agent, whose jar the build names in a property. */
+  static String flag(String options) {
+    return "-javaagent:"
+        + System.getProperty("bench.agent")
+        + (options.isEmpty() ? "" : "=" + options);
+  }
+
+  /** Fails a fork that was given the agent, if the agent did not get as far as its hooks. */
+  static void requireHooks() throws ClassNotFoundException {
+    if (ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .anyMatch(flag -> flag.startsWith("-javaagent:"))) {
+      Class.forName("java.lang.OxcopyText");
+    }
+  }
+
+  private static Table compared(Table table, String options) {
+    return table.peer("run", "No agent").ours("run", "Agent", flag(options));
+  }
+}
