@@ -2,6 +2,7 @@ package dev.oxcopy.programs;
 
 import java.nio.charset.CoderMalfunctionError;
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /** A line for each case: a hash of all that it saw, and what it threw from where. */
 final class Transcript {
@@ -19,7 +20,10 @@ final class Transcript {
     try {
       body.run();
     } catch (Exception | CoderMalfunctionError e) {
-      thrown = e + " " + Arrays.asList(e.getStackTrace()).subList(0, 3);
+      // The JDK's own arraycopy has a frame only until its caller is compiled.
+      Stream<StackTraceElement> frames =
+          Arrays.stream(e.getStackTrace()).filter(frame -> !frame.isNativeMethod());
+      thrown = e + " " + frames.limit(3).toList();
     }
     lines.append(name).append(' ').append(hash).append(' ').append(thrown).append('\n');
   }
