@@ -75,6 +75,7 @@ public final class JmxWatch implements ClassFileTransformer {
   /** A class of its own, so that the outer one links in a runtime that has no JMX. */
   private record Bean(Supplier<Snapshot> source) implements AgentMXBean {
     /** The JDK holds this lock while it makes the server, so a half-made one is waited for. */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral")
     static boolean serverExists() {
       synchronized (ManagementFactory.class) {
         return !MBeanServerFactory.findMBeanServer(null).isEmpty();
