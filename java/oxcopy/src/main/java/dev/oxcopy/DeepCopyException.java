@@ -3,8 +3,9 @@ package dev.oxcopy;
 import dev.oxcopy.internal.graph.Refusal;
 
 /**
- * Thrown when a graph can't be copied: it holds a resource or a held lock, passes the limit, or
- * changed meanwhile. The original is unharmed, and nothing of the copy is left.
+ * Thrown when a graph can't be copied: it holds a resource or a held lock, passes the limit,
+ * changed meanwhile, or has a hash table that would not find its keys. The message names the object
+ * and the way past it. The original is unharmed, and nothing of the copy is left.
  */
 public final class DeepCopyException extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -17,7 +18,7 @@ public final class DeepCopyException extends RuntimeException {
     path = refusal.path;
   }
 
-  /** Returns the way to the object at fault, such as {@code root.workers[2].thread}. */
+  /** {@return the way to the object at fault, such as {@code root.workers[2].thread}} */
   public String path() {
     return path;
   }

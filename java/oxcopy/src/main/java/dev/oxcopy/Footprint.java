@@ -1,6 +1,6 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.Shape;
+import dev.oxcopy.internal.graph.Json;
 import dev.oxcopy.internal.graph.SizeWalk;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,31 +9,104 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The count and bytes of a graph's objects, by class. It is immutable, and holds none of the
  * objects. {@link #toString} gives it as a table.
+ *
+ * <pre>{@code
+ * Footprint before = Sizes.footprint(server);
+ * handleRequests();
+ * Footprint.Difference growth = Sizes.footprint(server).minus(before);
+ * assertTrue(growth.rows().isEmpty(), growth::toString);
+ * }</pre>
  */
 public final class Footprint {
   private static final int LARGEST = 5;
 
   private final long count;
   private final long bytes;
+  private final long offHeapBytes;
+  private final long mappedBytes;
   private final List<Row> rows;
   private final List<Item> largest;
-  private final Cutoff cutoff;
+  private final @Nullable Cutoff cutoff;
 
-  /** The objects of exactly one class, and the sum of their shallow sizes. */
+  /**
+   * The objects of exactly one class.
+   *
+   * @param type their class
+   * @param count how many there are
+   * @param bytes the sum of their shallow sizes, with what a sizer or their buffers add
+   */
   public record Row(Class<?> type, long count, long bytes) {}
 
-  /** One object: its shallow size, and a way to it such as {@code root.table[3].value}. */
+  /**
+   * One object.
+   *
+   * @param type its class
+   * @param bytes its shallow size, with what a sizer or its buffer adds
+   * @param path a way to it, such as {@code root.table[3].value}
+   */
   public record Item(Class<?> type, long bytes, String path) {}
 
-  /** The limit that ended a walk, such as {@code maxObjects(10)}, and the way to where it did. */
+  /**
+   * Why and where a walk ended early.
+   *
+   * @param limit such as {@code maxObjects(10)}, or the words for a writer that it could not catch
+   * @param path the way to where it ended
+   */
   public record Cutoff(String limit, String path) {
     @Override
     public String toString() {
       return "cut short by " + limit + " at " + path;
+    }
+  }
+
+  /**
+   * How one footprint exceeds another. Each figure is negative where it has fallen.
+   *
+   * @param count the change in the number of objects
+   * @param bytes the change in their bytes
+   * @param rows the change for each class that has one, the greatest growth first
+   */
+  public record Difference(long count, long bytes, List<Row> rows) {
+    /**
+     * Makes a difference, with its own copy of the rows.
+     *
+     * @param count the change in the number of objects
+     * @param bytes the change in their bytes
+     * @param rows the change for each class
+     */
+    public Difference {
+      rows = List.copyOf(rows);
+    }
+
+    /**
+     * {@return the difference as one line of JSON} It has {@code format} (1), {@code kind} ({@code
+     * "difference"}), {@code count}, {@code bytes}, and {@code rows} as in {@link
+     * Footprint#toJson()}.
+     */
+    public String toJson() {
+      return Json.report("difference")
+          .put("count", count)
+          .put("bytes", bytes)
+          .put("rows", rows.stream().map(Footprint::toJson).toList())
+          .toString();
+    }
+
+    @Override
+    public String toString() {
+      StringBuilder text = new StringBuilder(line("count", "bytes", "class"));
+      for (Row row : rows) {
+        text.append(line(signed(row.count()), signed(row.bytes()), row.type().getTypeName()));
+      }
+      return text.append(line(signed(count), signed(bytes), "in all")).toString().stripTrailing();
+    }
+
+    private static String signed(long number) {
+      return String.format(Locale.ROOT, "%+,d", number);
     }
   }
 
@@ -42,7 +115,9 @@ public final class Footprint {
   Footprint(SizeWalk walk) {
     count = walk.count();
     bytes = walk.bytes();
-    cutoff = walk.stop() == null ? null : new Cutoff(walk.stop().limit, walk.stop().path);
+    offHeapBytes = walk.offHeapBytes();
+    mappedBytes = walk.mappedBytes();
+    cutoff = cutoffOf(walk);
 
     Comparator<Ranked> largestFirst =
         Comparator.comparingLong(Ranked::bytes).reversed().thenComparingInt(Ranked::number);
@@ -50,7 +125,7 @@ public final class Footprint {
     Map<Class<?>, long[]> sums = new HashMap<>();
     for (int number = 0; number < count; number++) {
       Object object = walk.counted(number);
-      long size = Shape.of(object).sizeOf(object);
+      long size = walk.bytesOf(number);
       long[] sum = sums.computeIfAbsent(object.getClass(), type -> new long[2]);
       sum[0]++;
       sum[1] += size;
@@ -61,15 +136,24 @@ public final class Footprint {
         top.add(new Ranked(number, size));
       }
     }
-    rows =
-        sums.entrySet().stream()
-            .map(sum -> new Row(sum.getKey(), sum.getValue()[0], sum.getValue()[1]))
-            .sorted(
-                Comparator.comparingLong(Row::bytes)
-                    .reversed()
-                    .thenComparing(row -> row.type().getName()))
-            .toList();
+    rows = rowsOf(sums);
     largest = top.stream().sorted(largestFirst).map(ranked -> item(walk, ranked)).toList();
+  }
+
+  /** Each sum is a count and its bytes. */
+  private static List<Row> rowsOf(Map<Class<?>, long[]> sums) {
+    return sums.entrySet().stream()
+        .map(sum -> new Row(sum.getKey(), sum.getValue()[0], sum.getValue()[1]))
+        .filter(row -> row.count() != 0 || row.bytes() != 0)
+        .sorted(
+            Comparator.comparingLong(Row::bytes)
+                .reversed()
+                .thenComparing(row -> row.type().getName()))
+        .toList();
+  }
+
+  static @Nullable Cutoff cutoffOf(SizeWalk walk) {
+    return walk.stop() == null ? null : new Cutoff(walk.stop().limit, walk.stop().path);
   }
 
   private static Item item(SizeWalk walk, Ranked ranked) {
@@ -77,39 +161,126 @@ public final class Footprint {
     return new Item(walk.counted(number).getClass(), ranked.bytes(), walk.pathTo(number));
   }
 
-  /** Returns the number of objects. */
+  /** {@return the number of objects} */
   public long count() {
     return count;
   }
 
-  /** Returns the number of objects of exactly this class. */
+  /**
+   * {@return the number of objects of exactly one class}
+   *
+   * @param type the class
+   */
   public long count(Class<?> type) {
     return rows.stream().filter(row -> row.type() == type).mapToLong(Row::count).sum();
   }
 
-  /** Returns the bytes of all the objects. */
+  /** {@return the bytes of all the objects} */
   public long bytes() {
     return bytes;
   }
 
-  /** Returns the bytes of the objects of exactly this class. */
+  /**
+   * {@return the bytes of the objects of exactly one class}
+   *
+   * @param type the class
+   */
   public long bytes(Class<?> type) {
     return rows.stream().filter(row -> row.type() == type).mapToLong(Row::bytes).sum();
   }
 
-  /** Returns one row for each class, the most bytes first. */
+  /**
+   * {@return the part of {@link #bytes()} that lies outside the heap} It is 0 unless the meter has
+   * {@link Sizes.Builder#countBuffers}.
+   */
+  public long offHeapBytes() {
+    return offHeapBytes;
+  }
+
+  /**
+   * {@return the bytes of the mapped files that buffers cover} They are no part of {@link
+   * #bytes()}. It is 0 unless the meter has {@link Sizes.Builder#countBuffers}.
+   */
+  public long mappedBytes() {
+    return mappedBytes;
+  }
+
+  /** {@return one row for each class, the most bytes first} */
   public List<Row> rows() {
     return rows;
   }
 
-  /** Returns the five objects of the largest shallow size, the largest first. */
+  /** {@return the five objects with the most bytes of their own, the largest first} */
   public List<Item> largest() {
     return largest;
   }
 
-  /** Returns where a limit ended the walk, if one did. The figures then cover what came before. */
+  /** {@return where the walk was cut short, if it was} The figures then cover what came before. */
   public Optional<Cutoff> cutoff() {
     return Optional.ofNullable(cutoff);
+  }
+
+  /**
+   * Tells what has changed since an earlier footprint, to find a leak.
+   *
+   * @param earlier the footprint to take away from this one
+   * @return the change by class
+   * @throws IllegalArgumentException if either was cut short, so that the result would mislead
+   */
+  public Difference minus(Footprint earlier) {
+    if (cutoff != null || earlier.cutoff != null) {
+      throw new IllegalArgumentException(
+          "a footprint was " + (cutoff != null ? cutoff : earlier.cutoff));
+    }
+    Map<Class<?>, long[]> sums = new HashMap<>();
+    for (Row row : rows) {
+      sums.put(row.type(), new long[] {row.count(), row.bytes()});
+    }
+    for (Row row : earlier.rows) {
+      long[] sum = sums.computeIfAbsent(row.type(), type -> new long[2]);
+      sum[0] -= row.count();
+      sum[1] -= row.bytes();
+    }
+    return new Difference(count - earlier.count, bytes - earlier.bytes, rowsOf(sums));
+  }
+
+  /**
+   * {@return the footprint as one line of JSON} It has {@code format} (1), {@code kind} ({@code
+   * "footprint"}), {@code count}, {@code bytes}, {@code offHeapBytes}, {@code mappedBytes}, {@code
+   * cutoff} (null, or its {@code limit} and {@code path}), {@code rows} (each with {@code class},
+   * {@code count} and {@code bytes}) and {@code largest} (each with {@code class}, {@code bytes}
+   * and {@code path}).
+   */
+  public String toJson() {
+    return Json.report("footprint")
+        .put("count", count)
+        .put("bytes", bytes)
+        .put("offHeapBytes", offHeapBytes)
+        .put("mappedBytes", mappedBytes)
+        .put("cutoff", toJson(cutoff))
+        .put("rows", rows.stream().map(Footprint::toJson).toList())
+        .put("largest", largest.stream().map(Footprint::toJson).toList())
+        .toString();
+  }
+
+  static @Nullable Json toJson(@Nullable Cutoff cutoff) {
+    return cutoff == null
+        ? null
+        : new Json().put("limit", cutoff.limit()).put("path", cutoff.path());
+  }
+
+  private static Json toJson(Row row) {
+    return new Json()
+        .put("class", row.type().getTypeName())
+        .put("count", row.count())
+        .put("bytes", row.bytes());
+  }
+
+  private static Json toJson(Item item) {
+    return new Json()
+        .put("class", item.type().getTypeName())
+        .put("bytes", item.bytes())
+        .put("path", item.path());
   }
 
   @Override
@@ -119,6 +290,8 @@ public final class Footprint {
       text.append(line(grouped(row.count()), grouped(row.bytes()), row.type().getTypeName()));
     }
     text.append(line(grouped(count), grouped(bytes), cutoff == null ? "in all" : cutoff));
+    text.append(offHeapBytes == 0 ? "" : line("", grouped(offHeapBytes), "of that, off the heap"));
+    text.append(mappedBytes == 0 ? "" : line("", grouped(mappedBytes), "besides, in mapped files"));
     String label = "largest";
     for (Item item : largest) {
       text.append(

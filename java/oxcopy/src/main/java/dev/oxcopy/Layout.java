@@ -10,7 +10,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
-/** Where an object's bytes go. It is immutable, and {@link #toString} gives it as a table. */
+/**
+ * Where an object's bytes go. It is immutable, and {@link #toString} gives it as a table.
+ *
+ * <pre>{@code
+ * System.out.println(Sizes.layout(HashMap.class));
+ * }</pre>
+ */
 public final class Layout {
   private final Class<?> type;
   private final long size;
@@ -36,6 +42,9 @@ public final class Layout {
   /**
    * A run of bytes.
    *
+   * @param kind what the bytes are for
+   * @param offset their distance from the start of the object
+   * @param size how many there are
    * @param name a field's name, and otherwise empty
    * @param typeName the simple name of a field's or an element's type, and otherwise empty
    * @param declaringClass the class that declares a field, and otherwise the layout's own
@@ -111,18 +120,18 @@ public final class Layout {
     return new Part(kind, offset, size, "", "", type);
   }
 
-  /** Returns the class that this is the layout of. */
+  /** {@return the class that this is the layout of} */
   public Class<?> type() {
     return type;
   }
 
-  /** Returns the bytes of one object. */
+  /** {@return the bytes of one object} */
   public long size() {
     return size;
   }
 
   /**
-   * Returns whether the JVM gave the size. Otherwise the class is abstract, not yet initialized,
+   * {@return whether the JVM gave the size} Otherwise the class is abstract, not yet initialized,
    * finalizable or of varying size, and the size is where its fields end, rounded up. That is too
    * low only where the JVM adds hidden fields or {@code @Contended} padding at the end.
    */
@@ -130,12 +139,12 @@ public final class Layout {
     return measured;
   }
 
-  /** Returns the parts by offset. They cover each byte once. */
+  /** {@return the parts by offset} They cover each byte once. */
   public List<Part> parts() {
     return parts;
   }
 
-  /** Returns the bytes in gaps and padding. */
+  /** {@return the bytes in gaps and padding} */
   public long unusedBytes() {
     return parts.stream()
         .filter(part -> part.kind() == Kind.GAP || part.kind() == Kind.PADDING)

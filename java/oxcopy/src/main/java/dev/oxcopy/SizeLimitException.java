@@ -2,7 +2,10 @@ package dev.oxcopy;
 
 import dev.oxcopy.internal.graph.SizeWalk;
 
-/** Thrown in place of a deep size that a meter's limit would make an undercount. */
+/**
+ * Thrown in place of a size that would be too low, because the walk was cut short: by a meter's
+ * limit, or because another thread kept extending a chain ahead of it.
+ */
 public final class SizeLimitException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -16,23 +19,23 @@ public final class SizeLimitException extends RuntimeException {
   private final long bytes;
 
   SizeLimitException(SizeWalk walk) {
-    super(new Footprint.Cutoff(walk.stop().limit, walk.stop().path).toString());
+    super(String.valueOf(Footprint.cutoffOf(walk)));
     path = walk.stop().path;
     count = walk.count();
     bytes = walk.bytes();
   }
 
-  /** Returns the way to the first object that did not fit, such as {@code root.table[3].value}. */
+  /** {@return the way to the first object that did not fit, such as {@code root.table[3].value}} */
   public String path() {
     return path;
   }
 
-  /** Returns how many objects were counted before it. */
+  /** {@return how many objects were counted before it} */
   public long count() {
     return count;
   }
 
-  /** Returns the bytes of those objects. */
+  /** {@return the bytes of those objects} */
   public long bytes() {
     return bytes;
   }

@@ -132,7 +132,7 @@ public final class Graphs {
     return orders;
   }
 
-  private static Item item(int id) {
+  static Item item(int id) {
     Item item = new Item();
     item.id = id + 1L;
     item.quantity = id % 9 + 1;

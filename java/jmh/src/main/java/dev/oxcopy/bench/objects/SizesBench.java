@@ -55,4 +55,9 @@ public class SizesBench {
   public void oxcopy() {
     bytes = Sizes.deep(map);
   }
+
+  @Benchmark
+  public void retainers() {
+    bytes = Sizes.retainers(map).top().get(0).bytes();
+  }
 }

@@ -34,12 +34,21 @@ public final class SizesSuite {
             .touchedHeap("1g")
             .withAllocation());
     tables.add(
-        new Table("sizes-scale", "Sizes.deep of large graphs", SizesBench.class)
+        new Table("sizes-scale", "Sizes of large graphs", SizesBench.class)
             .note("The same graph, with the bytes that a call allocates.")
-            .ours("oxcopy", "Sizes")
+            .ours("oxcopy", "Sizes.deep")
+            .ours("retainers", "Sizes.retainers")
             .rows("objects=1000000,10000000")
             .touchedHeap("3g")
             .withAllocation());
+    tables.add(
+        new Table("sizes-weight", "Sizes.weight", WeightBench.class)
+            .note(
+                "Beside Sizes.deep of a plain value of the same size. The values are an order with"
+                    + " three items, a Struct of one entry, and a pooled direct buffer of 1 KiB.")
+            .peer("deep", "Sizes.deep")
+            .ours("weight", "Sizes.weight")
+            .rows("value=dto,protobuf,netty"));
     Table virtual =
         new Table("sizes-virtual", "A virtual thread's yield", VirtualThreadBench.class)
             .note("One thread on one carrier. The size of a Class object takes JVMTI.")

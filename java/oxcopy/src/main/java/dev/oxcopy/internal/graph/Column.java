@@ -11,7 +11,7 @@ final class Column {
   /** The first chunk starts at this length, and is multiplied until it is whole. */
   static final int FIRST = 16;
 
-  static final int GROWTH = 4;
+  private static final int GROWTH = 4;
 
   private static final Object[][] NO_CHUNKS = {};
 
@@ -19,6 +19,12 @@ final class Column {
 
   /** The chunks after the first, at their own positions. */
   private Object[][] chunks = NO_CHUNKS;
+
+  /** The chunk that is being filled. */
+  private Object[] last = first;
+
+  /** How many values are likely to come, which saves the first chunk growing step by step. */
+  int expected;
 
   Object get(int index) {
     return index <= MASK ? first[index] : chunks[index >>> SHIFT][index & MASK];
@@ -30,23 +36,27 @@ final class Column {
 
   /** {@code index} is the number of values so far. */
   void append(int index, Object value) {
-    if (index < first.length) {
-      first[index] = value;
-    } else if (index > MASK && (index & MASK) != 0) {
-      chunks[index >>> SHIFT][index & MASK] = value;
-    } else {
-      grow(index)[index & MASK] = value;
+    int at = index & MASK;
+    if (at == last.length || (at == 0 && index > 0)) {
+      grow(index);
     }
+    last[at] = value;
   }
 
-  private Object[] grow(int index) {
+  /** The length that a full first chunk of this length grows to. */
+  static int grown(int length, int expected) {
+    return Math.min(MASK + 1, Math.max(GROWTH * length, expected));
+  }
+
+  private void grow(int index) {
     int chunk = index >>> SHIFT;
     if (chunk == 0) {
-      first = Arrays.copyOf(first, GROWTH * index);
-      return first;
+      first = Arrays.copyOf(first, grown(index, expected));
+      last = first;
+    } else {
+      chunks = chunk < chunks.length ? chunks : Arrays.copyOf(chunks, 2 * chunk);
+      chunks[chunk] = new Object[MASK + 1];
+      last = chunks[chunk];
     }
-    chunks = chunk < chunks.length ? chunks : Arrays.copyOf(chunks, 2 * chunk);
-    chunks[chunk] = new Object[MASK + 1];
-    return chunks[chunk];
   }
 }

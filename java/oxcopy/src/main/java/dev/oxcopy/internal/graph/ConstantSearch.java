@@ -34,6 +34,7 @@ final class ConstantSearch {
    */
   private static final int SECOND_LOOKS = 16;
 
+  private static final Field[] UNREADABLE = {};
   private static final Member DEFINED = Member.of(ClassLoader.class, "classes");
   private static final ClassCache<Boolean> MET = new ClassCache<>();
   private static final ClassCache<Boolean> READ = new ClassCache<>();
@@ -89,6 +90,9 @@ final class ConstantSearch {
           searchFor(implemented);
         }
       }
+      if (!type.isInterface()) {
+        Shape.ofClass(type); // Opens JVMTI if reflection fails on the class, for `reflectable`.
+      }
       readWhenReady(type, null);
       watchPackageOf(type);
       for (StaticField field : ClassCode.of(type).compared()) {
@@ -115,7 +119,9 @@ final class ConstantSearch {
       }
     } else if (looksLeft > 0) {
       readWaiting();
-      looksLeft = looksLeft - 1;
+      synchronized (WATCHES) {
+        looksLeft = looksLeft - 1;
+      }
     }
   }
 
@@ -233,7 +239,8 @@ final class ConstantSearch {
     if (marker == null && READ.get(holder) != null) {
       return;
     }
-    for (Field field : staticFields(holder)) {
+    Field[] fields = reflectable(holder);
+    for (Field field : statics(fields)) {
       boolean wanted = marker == null || field.getName().equals(marker);
       // Before 2.13, Scala's singletons are in a field that is not final.
       if (wanted && (Modifier.isFinal(field.getModifiers()) || isScalaObject(field))) {
@@ -246,7 +253,7 @@ final class ConstantSearch {
         }
       }
     }
-    if (marker == null) {
+    if (marker == null && fields != UNREADABLE) {
       READ.keep(holder, true);
     }
   }
@@ -295,8 +302,12 @@ final class ConstantSearch {
 
   /** The static reference fields whose types can be loaded. */
   static List<Field> staticFields(Class<?> type) {
+    return statics(reflectable(type));
+  }
+
+  private static List<Field> statics(Field[] declared) {
     List<Field> fields = new ArrayList<>();
-    for (Field field : reflectable(type)) {
+    for (Field field : declared) {
       if (Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive()) {
         fields.add(field);
       }
@@ -304,12 +315,24 @@ final class ConstantSearch {
     return fields;
   }
 
-  /** A class that only shares a package with one in the graph is not worth taking JVMTI for. */
+  /**
+   * Reflection fails on a class if the type of one field is missing. JVMTI does not, but a class
+   * that only shares a package with one in the graph is not worth opening it for.
+   */
   private static Field[] reflectable(Class<?> type) {
     try {
       return Unlocked.declaredFields(type);
     } catch (LinkageError fieldTypeMissing) {
-      return new Field[0];
+      if (!GraphNatives.hasJvmti() || Unlocked.isUninitialized(type)) {
+        return UNREADABLE;
+      }
+      List<Field> fields = new ArrayList<>();
+      for (int i = 0, count = GraphNatives.fieldCount(type); i < count; i++) {
+        if (GraphNatives.reflectField(type, i) instanceof Field field) {
+          fields.add(field);
+        }
+      }
+      return fields.toArray(new Field[0]);
     }
   }
 }

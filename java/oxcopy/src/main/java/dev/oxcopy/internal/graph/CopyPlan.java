@@ -107,6 +107,9 @@ public final class CopyPlan {
   final boolean lock;
   final boolean sorted;
 
+  /** See {@link Visited#expect}. It is only a hint, so threads may race to set it. */
+  int lastCount;
+
   /** For objects that are not entered. */
   CopyPlan(
       Treatment treatment,

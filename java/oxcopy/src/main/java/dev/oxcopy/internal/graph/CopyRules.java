@@ -45,8 +45,8 @@ public final class CopyRules {
 
   final boolean asksForParts;
 
-  /** Whether no rule can cover strings, which are then shared with no look at a plan. */
-  final boolean sharesStrings;
+  /** Whether a rule may null or replace the instances of some class. */
+  private final boolean replaces;
 
   /** Of several rules for one class or field, the last wins. */
   public CopyRules(
@@ -66,12 +66,18 @@ public final class CopyRules {
     }
     this.alters = alters || replaces;
     this.asksForParts = asksForParts;
-    sharesStrings = !replaces;
+    this.replaces = replaces;
   }
 
   CopyPlan plan(Object object) {
     CopyPlan plan = plans.get(object.getClass());
     return plan != null ? plan : plans.keep(object.getClass(), learn(object));
+  }
+
+  /** Whether this is one of the commonest keys and values, which need no look at a plan. */
+  boolean sharesAtSight(Object object) {
+    return !replaces
+        && (object instanceof String || object instanceof Integer || object instanceof Long);
   }
 
   /** Whether the copy holds this very object. A root with mutable state is a template. */

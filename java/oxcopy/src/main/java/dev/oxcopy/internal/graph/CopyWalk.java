@@ -72,8 +72,9 @@ public final class CopyWalk extends Walk {
     int constants = Constants.found();
     parts = rules.asksForParts ? new PartCopies(this) : null;
     try {
-      result = element(Visited.NONE, root);
-      drain();
+      if (root != null) {
+        copyFrom(root);
+      }
     } catch (Refusal refusal) {
       // What was refused may be a singleton, or lie inside one.
       ConstantSearch.refresh();
@@ -94,6 +95,18 @@ public final class CopyWalk extends Walk {
     // As at the end of a constructor: who sees the copy, even by a race, sees all that it holds.
     VarHandle.releaseFence();
     return true;
+  }
+
+  private void copyFrom(Object root) {
+    CopyPlan plan = rules.plan(root);
+    int expected = plan.lastCount;
+    visited.expect(expected);
+    copies.expected = expected;
+    result = element(Visited.NONE, root);
+    drain();
+    if (visited.asExpectation() != expected) {
+      plan.lastCount = visited.asExpectation();
+    }
   }
 
   private void drain() {
@@ -442,9 +455,10 @@ public final class CopyWalk extends Walk {
 
   /** Resolves the root, or a value that will be put where any object fits. */
   @Nullable Object element(int holder, @Nullable Object original) {
-    if (original == null || (original instanceof String && rules.sharesStrings)) {
-      return original;
-    }
+    return original == null || rules.sharesAtSight(original) ? original : other(holder, original);
+  }
+
+  private @Nullable Object other(int holder, Object original) {
     CopyPlan plan = rules.plan(original);
     if (plan.treatment == Treatment.SHARE) {
       return original;

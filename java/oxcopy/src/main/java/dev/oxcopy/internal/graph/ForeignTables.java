@@ -71,7 +71,7 @@ final class ForeignTables {
     if (table.hashes() || table.collection()) {
       nodes.add(original);
     }
-    if (table.cachesHash() && !table.collection()) {
+    if (table.cachesHash() && !table.collection() && hasHashInCache(number)) {
       enterKey(original);
     }
     drain();
@@ -79,6 +79,18 @@ final class ForeignTables {
       doubts.add(new Doubt(number, keys));
       keys = new ArrayList<>();
     }
+  }
+
+  /** A hash that has yet to be worked out will come from the copy's own parts. */
+  private boolean hasHashInCache(int number) {
+    Object copy = walk.copyOf(number);
+    Shape shape = Shape.of(copy);
+    for (Slot slot : shape.slots()) {
+      if (KeyHolder.isHashField(slot) && new Member(shape, slot).bits(copy) != 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Gives all that a sorted collection holds its old hash, for a comparator that uses hashes. */
@@ -155,7 +167,9 @@ final class ForeignTables {
         !isErased(holder, field)
             && (value.getClass() == Object[].class
                 || (field == null ? isJdkPlumbing(value) : JdkTypes.isJdk(holder.getClass())));
-    if (!plumbing && usesIdentity(value)) {
+    // A trie's node keeps the hashes of its keys in an array, which is no key itself.
+    boolean hashes = value instanceof int[] && field != null && KeyHolder.namesHash(field);
+    if (!plumbing && !hashes && usesIdentity(value)) {
       carryOver(value);
     }
     enterKey(value);
@@ -291,7 +305,7 @@ final class ForeignTables {
     for (Doubt doubt : doubts) {
       Object copy = walk.copyOf(doubt.number());
       boolean sound =
-          copy instanceof Map || copy instanceof Set
+          (copy instanceof Map || copy instanceof Set)
               ? findsItsKeys(copy) || !findsItsKeys(walk.visited.get(doubt.number()))
               : doubt.keys().stream().allMatch(this::hashesAlike);
       if (!sound) {

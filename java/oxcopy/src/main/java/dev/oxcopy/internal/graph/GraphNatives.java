@@ -36,6 +36,6 @@ final class GraphNatives {
   /** A {@code long[]}: the alignment, a reference's size, and each kind of array's base. */
   static native Object geometry(@Nullable Class<?> counter);
 
-  /** Lets the tests show which calls do without JVMTI. */
+  /** Whether JVMTI has been opened, so that using it costs nothing more. */
   static native boolean hasJvmti();
 }

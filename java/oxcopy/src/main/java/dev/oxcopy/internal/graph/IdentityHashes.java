@@ -39,6 +39,14 @@ final class IdentityHashes {
     return false;
   }
 
+  /** Whether the object surely has no identity hash yet, and so is in no identity table. */
+  static boolean isUnhashed(Object object) {
+    long header = Unlocked.getLongVolatile(object, 0);
+    return SHIFT != UNKNOWN
+        && (header & STATE_MASK) == UNLOCKED
+        && ((header >>> SHIFT) & HASH_MASK) == 0;
+  }
+
   private static int findShift() {
     long candidates = (1L << (Long.SIZE - 31)) - 1;
     for (int i = 0; i < SAMPLES; i++) {

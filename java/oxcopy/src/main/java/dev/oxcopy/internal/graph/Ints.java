@@ -11,6 +11,9 @@ final class Ints {
 
   private int size;
 
+  /** As {@link Column#expected}. */
+  int expected;
+
   private static final int[][] NO_CHUNKS = {};
 
   int size() {
@@ -31,8 +34,14 @@ final class Ints {
     int index = size++;
     if (index < first.length) {
       first[index] = value;
-    } else if (index <= Column.MASK) {
-      first = Arrays.copyOf(first, Column.GROWTH * index);
+    } else {
+      addBeyondFirst(index, value);
+    }
+  }
+
+  private void addBeyondFirst(int index, int value) {
+    if (index <= Column.MASK) {
+      first = Arrays.copyOf(first, Column.grown(index, expected));
       first[index] = value;
     } else {
       int chunk = index >>> Column.SHIFT;

@@ -19,7 +19,35 @@ public final class JdkTypes {
           "java.lang.StackWalker$StackFrame",
           "jdk.internal.reflect.ConstantPool");
 
-  /** The JDK's own subtypes of these are immutable, or belong to a registry of the JDK. */
+  /** The JDK's own subtypes of these belong to a registry of the JDK. */
+  private static final Set<String> REGISTERED =
+      Set.of(
+          "java.lang.ScopedValue",
+          "java.lang.annotation.Annotation",
+          "java.lang.reflect.AnnotatedElement",
+          "java.lang.reflect.Type",
+          "java.nio.charset.Charset",
+          "java.nio.file.FileSystem",
+          "java.security.AccessControlContext",
+          "java.security.CodeSource",
+          "java.security.ProtectionDomain",
+          "java.security.Provider",
+          "java.security.Provider$Service",
+          "java.text.AttributedCharacterIterator$Attribute",
+          "java.time.chrono.Chronology",
+          "java.time.temporal.TemporalField",
+          "java.time.temporal.WeekFields",
+          "java.time.zone.ZoneRules",
+          "java.util.Currency",
+          "java.util.Locale",
+          "java.util.ResourceBundle",
+          "java.util.concurrent.ThreadLocalRandom",
+          "java.util.logging.Level",
+          "java.util.logging.Logger",
+          "sun.util.calendar.CalendarSystem",
+          "sun.util.calendar.Era");
+
+  /** The JDK's own subtypes of these are immutable. */
   private static final Set<String> VALUES =
       Set.of(
           "java.io.File",
@@ -31,14 +59,10 @@ public final class JdkTypes {
           "java.lang.Integer",
           "java.lang.Long",
           "java.lang.Runtime$Version",
-          "java.lang.ScopedValue",
           "java.lang.Short",
           "java.lang.StackTraceElement",
           "java.lang.String",
-          "java.lang.annotation.Annotation",
           "java.lang.foreign.MemoryLayout",
-          "java.lang.reflect.AnnotatedElement",
-          "java.lang.reflect.Type",
           "java.math.BigDecimal",
           "java.math.BigInteger",
           "java.math.MathContext",
@@ -46,37 +70,17 @@ public final class JdkTypes {
           "java.net.SocketAddress",
           "java.net.URI",
           "java.net.URL",
-          "java.nio.charset.Charset",
-          "java.nio.file.FileSystem",
           "java.nio.file.Path",
           "java.nio.file.PathMatcher",
           "java.nio.file.attribute.BasicFileAttributes",
           "java.nio.file.attribute.FileTime",
-          "java.security.AccessControlContext",
-          "java.security.CodeSource",
-          "java.security.ProtectionDomain",
-          "java.security.Provider",
-          "java.security.Provider$Service",
-          "java.text.AttributedCharacterIterator$Attribute",
           "java.time.Clock",
           "java.time.ZoneId",
-          "java.time.chrono.Chronology",
           "java.time.format.DateTimeFormatter",
           "java.time.temporal.TemporalAccessor",
           "java.time.temporal.TemporalAmount",
-          "java.time.temporal.TemporalField",
-          "java.time.temporal.WeekFields",
-          "java.time.zone.ZoneRules",
-          "java.util.Currency",
-          "java.util.Locale",
-          "java.util.ResourceBundle",
           "java.util.UUID",
-          "java.util.concurrent.ThreadLocalRandom",
-          "java.util.logging.Level",
-          "java.util.logging.Logger",
-          "java.util.regex.Pattern",
-          "sun.util.calendar.CalendarSystem",
-          "sun.util.calendar.Era");
+          "java.util.regex.Pattern");
 
   private JdkTypes() {}
 
@@ -115,16 +119,30 @@ public final class JdkTypes {
 
   /** Whether the JVM manages the class's instances, or they are values or registered. */
   static boolean isShared(Class<?> type) {
-    if (type.isArray()) {
-      return false;
-    }
+    return isRegistered(type) || isValue(type);
+  }
+
+  /** Whether the JVM or a registry of the JDK owns the class's instances. */
+  static boolean isRegistered(Class<?> type) {
     Class<?> base = base(type);
-    for (Class<?> above : supertypes(base)) {
-      if (MANAGED.contains(above.getName()) || (base == type && VALUES.contains(above.getName()))) {
+    return !type.isArray()
+        && (base.getPackageName().equals("java.lang.invoke")
+            || isAnyOf(base, MANAGED)
+            || (base == type && isAnyOf(type, REGISTERED)));
+  }
+
+  /** Whether the class is one of the JDK's immutable values. */
+  static boolean isValue(Class<?> type) {
+    return !type.isArray() && isJdk(type) && isAnyOf(type, VALUES);
+  }
+
+  private static boolean isAnyOf(Class<?> type, Set<String> names) {
+    for (Class<?> above : supertypes(type)) {
+      if (names.contains(above.getName())) {
         return true;
       }
     }
-    return base.getPackageName().equals("java.lang.invoke");
+    return false;
   }
 
   /** Whether this is a lambda that captures nothing, or a JDK object with no state to copy. */

@@ -85,13 +85,19 @@ record KeyHolder(
   /** The hash in a map's entry is that of its key, and the map itself accounts for it. */
   private static boolean hasHashField(Class<?> type) {
     for (Slot slot : Shape.ofClass(type).slots()) {
-      if ("IJ".contains(slot.descriptor())
-          && slot.name().toLowerCase(Locale.ROOT).contains("hash")
-          && !JdkTypes.isJdk(slot.declaredIn(type))) {
+      if (isHashField(slot) && !JdkTypes.isJdk(slot.declaredIn(type))) {
         return !Map.Entry.class.isAssignableFrom(type);
       }
     }
     return false;
+  }
+
+  static boolean isHashField(Slot slot) {
+    return "IJ".contains(slot.descriptor()) && namesHash(slot);
+  }
+
+  static boolean namesHash(Slot slot) {
+    return slot.name().toLowerCase(Locale.ROOT).contains("hash");
   }
 
   private static boolean isGeneric(Class<?> type) {

@@ -33,7 +33,7 @@ final class Repairs {
   private @Nullable Throwable failure;
 
   /** A concurrent collection that is copied node by node, and so must not change. */
-  private record Iterated(int number, Live.Stamp stamp, Object[] contents) {}
+  private record Iterated(int number, Live.Stamp stamp, List<Object> contents) {}
 
   Repairs(CopyWalk walk) {
     this.walk = walk;
@@ -68,7 +68,8 @@ final class Repairs {
     }
     // The nodes of a hash map in use can still be iterated, and are then rebuilt.
     if (live != Live.HASH_MAP) {
-      iterated.add(new Iterated(number, live.stamp(walk.visited.get(number)), read(number, live)));
+      Live.Stamp stamp = live.stamp(walk.visited.get(number));
+      iterated.add(new Iterated(number, stamp, List.of(read(number, live))));
     }
     return true;
   }
@@ -156,9 +157,9 @@ final class Repairs {
     }
     for (Iterated before : iterated) {
       Object[] now = read(before.number(), before.stamp().kind());
-      boolean same = now.length == before.contents().length && !before.stamp().isOutdated();
+      boolean same = now.length == before.contents().size() && !before.stamp().isOutdated();
       for (int i = 0; same && i < now.length; i++) {
-        same = now[i] == before.contents()[i];
+        same = now[i] == before.contents().get(i);
       }
       if (!same) {
         String reason =

@@ -93,6 +93,11 @@ public final class Shape {
     return slot == referent;
   }
 
+  /** The bytes of each element, if this is the shape of an array. */
+  int elementSize() {
+    return width;
+  }
+
   /** The size of an instance of this shape. */
   public long sizeOf(Object instance) {
     int known = size;

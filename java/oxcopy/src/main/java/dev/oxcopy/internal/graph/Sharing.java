@@ -20,9 +20,11 @@ import java.util.regex.Pattern;
 enum Sharing {
   /** Each instance is a part of the graph that holds it, unless it is a constant. */
   NONE,
-  /** A value of the JDK's, or something that the JVM manages. See {@link JdkTypes}. */
-  JDK,
-  /** A registry hands out every instance, as for loggers and descriptors. */
+  /** An immutable value of the JDK's. A copy shares it, but it has a weight. */
+  VALUE,
+  /** A pool of threads, buffers or connections. It has no weight, and a copy seldom succeeds. */
+  POOL,
+  /** The JVM or a registry owns every instance, as for classes, loggers and descriptors. */
   REGISTERED,
   /** The class keeps a table of its instances. Those that are immutable are shared. */
   INTERNED;
@@ -58,6 +60,22 @@ enum Sharing {
           ".scala.Enumeration$Value",
           ".scala.Symbol");
 
+  private static final List<String> POOL_TYPES =
+      List.of(
+          ".java.lang.ThreadGroup",
+          ".java.lang.foreign.Arena",
+          ".java.lang.ref.Cleaner",
+          ".java.util.Timer",
+          ".java.util.concurrent.ExecutorService",
+          ".javax.sql.DataSource",
+          ".arrow.memory.BufferAllocator",
+          ".buffer.ByteBufAllocator",
+          ".jackson.core.util.RecyclerPool",
+          ".pool2.KeyedObjectPool",
+          ".pool2.ObjectPool",
+          ".util.Recycler",
+          ".util.internal.ObjectPool$Handle");
+
   private static final ClassCache<Sharing> CACHE = new ClassCache<>();
 
   static Sharing of(Class<?> type) {
@@ -65,20 +83,23 @@ enum Sharing {
     return sharing != null ? sharing : CACHE.keep(type, find(type));
   }
 
-  /** Whether every instance is shared, whatever it holds. */
+  /** Whether a copy shares every instance, whatever it holds. */
   boolean isTotal() {
-    return this == JDK || this == REGISTERED;
+    return this == VALUE || this == REGISTERED;
   }
 
   private static Sharing find(Class<?> type) {
     if (type.isArray()) {
       return NONE;
     }
-    if (JdkTypes.isShared(type) || JdkTypes.isStateless(type)) {
-      return JDK;
-    }
-    if (isAnyOf(type, REGISTERED_TYPES)) {
+    if (JdkTypes.isRegistered(type)
+        || JdkTypes.isStateless(type)
+        || isAnyOf(type, REGISTERED_TYPES)) {
       return REGISTERED;
+    } else if (JdkTypes.isValue(type)) {
+      return VALUE;
+    } else if (isAnyOf(type, POOL_TYPES)) {
+      return POOL;
     }
     if (JdkTypes.isJdk(type) || !keepsItsInstances(type)) {
       return NONE;

@@ -3,7 +3,9 @@ package dev.oxcopy.internal.graph;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It first counts the very nodes of each concurrent collection, which is exact. If one of those
  * changes meanwhile, it starts again and counts new collections of the same contents instead.
  */
-public final class SizeWalk extends Walk {
+public final class SizeWalk extends Walk implements BufferKind.Sink {
   private static final String WRITER = "a writer that keeps ahead of the walk";
 
   private final SizeRules rules;
@@ -24,7 +26,18 @@ public final class SizeWalk extends Walk {
   /** Of the concurrent collections whose nodes were counted. Null while there are none. */
   private @Nullable List<Live.Stamp> stamps;
 
+  /** Null unless the walk is for retained sizes. */
+  private final @Nullable Edges edges;
+
+  /** Null until a buffer is met. */
+  private @Nullable Regions regions;
+
+  /** By number, how far sizers and buffers make objects differ from their shallow sizes. */
+  private @Nullable Map<Integer, Long> surcharges;
+
   private long bytes;
+  private long offHeapBytes;
+  private long mappedBytes;
   private @Nullable Stop stop;
 
   /** Ends a walk at the first object that a limit has no room for. */
@@ -48,7 +61,9 @@ public final class SizeWalk extends Walk {
       long maxObjects,
       long maxBytes,
       @Nullable Object[] roots,
+      boolean recordsEdges,
       boolean takesSnapshots) {
+    edges = recordsEdges ? new Edges() : null;
     this.rules = rules;
     this.maxObjects = (int) Math.min(maxObjects, Visited.MAX);
     this.maxBytes = maxBytes;
@@ -56,19 +71,46 @@ public final class SizeWalk extends Walk {
     this.takesSnapshots = takesSnapshots;
   }
 
-  /** Returns the finished walk. */
+  /** Returns the finished walk. Only one that records its edges can go to {@link Retention}. */
   public static SizeWalk over(
-      SizeRules rules, long maxObjects, long maxBytes, @Nullable Object[] roots) {
-    SizeWalk walk = new SizeWalk(rules, maxObjects, maxBytes, roots, false);
-    if (!walk.run()) {
-      walk = new SizeWalk(rules, maxObjects, maxBytes, roots, true);
-      walk.run();
+      SizeRules rules,
+      long maxObjects,
+      long maxBytes,
+      @Nullable Object[] roots,
+      boolean recordsEdges) {
+    if (rules.skipsShared) {
+      ConstantSearch.refresh();
     }
-    return walk;
+    boolean takesSnapshots = false;
+    while (true) {
+      int constants = Constants.found();
+      SizeWalk walk =
+          new SizeWalk(rules, maxObjects, maxBytes, roots, recordsEdges, takesSnapshots);
+      if (!walk.run()) {
+        takesSnapshots = true;
+      } else if (!rules.skipsShared || Constants.found() == constants || !walk.countedAConstant()) {
+        return walk;
+      }
+    }
+  }
+
+  /** A constant may be met before the class that leads the search to it. */
+  private boolean countedAConstant() {
+    for (int number = 0; number < visited.size(); number++) {
+      Object object = visited.get(number);
+      if (rules.skips(object, rules.plan(object), visited.parent(number) == Visited.NONE)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns false if a concurrent collection changed while its nodes were being counted. */
   private boolean run() {
+    SizePlan first =
+        roots.length == 0 || roots[0] == null ? SizePlan.SKIPPED : rules.plan(roots[0]);
+    int expected = first.lastCount;
+    visited.expect(expected);
     try {
       for (Object root : roots) {
         visit(Visited.NONE, root);
@@ -83,6 +125,12 @@ public final class SizeWalk extends Walk {
       }
     } catch (Stop stop) {
       this.stop = stop;
+    }
+    if (visited.asExpectation() != expected) {
+      first.lastCount = visited.asExpectation();
+    }
+    if (regions != null) {
+      regions.settle(visited, this::charge);
     }
     return !collectionChanged();
   }
@@ -124,6 +172,9 @@ public final class SizeWalk extends Walk {
       return;
     }
     SizePlan plan = rules.plan(object);
+    if (plan.buffer != null) {
+      plan.buffer.locate(object, number, this);
+    }
     if (plan.live != null && enterLive(number, object, plan, plan.live)) {
       return;
     }
@@ -179,16 +230,64 @@ public final class SizeWalk extends Walk {
       return;
     }
     SizePlan plan = rules.plan(object);
-    int ticket = plan == SizePlan.SKIPPED ? 0 : visited.find(object);
-    if (ticket >= 0) {
+    if (plan == SizePlan.SKIPPED) {
       return;
     }
-    long total = bytes + plan.shape.sizeOf(object);
-    if (total > maxBytes || visited.size() == maxObjects) {
-      throw stopAt(holder, object);
+    int number = visited.find(object);
+    if (number < 0) {
+      if (plan.special && rules.skips(object, plan, holder == Visited.NONE)) {
+        return;
+      }
+      long size = plan.sizer == null ? plan.shape.sizeOf(object) : askSizer(holder, object, plan);
+      long total = Regions.sum(bytes, size);
+      if (total > maxBytes || visited.size() == maxObjects) {
+        throw stopAt(holder, object);
+      }
+      bytes = total;
+      number = visited.add(number, object, holder, plan.leaf);
     }
-    bytes = total;
-    visited.add(ticket, object, holder, plan.leaf);
+    if (edges != null) {
+      edges.add(holder, number);
+    }
+  }
+
+  private long askSizer(int holder, Object object, SizePlan plan) {
+    long size = plan.sizer.applyAsLong(object);
+    if (size < 0) {
+      throw new IllegalArgumentException("a sizer gave " + size + " for " + path(holder, object));
+    }
+    surcharge(visited.size(), size - plan.shape.sizeOf(object));
+    return size;
+  }
+
+  private void surcharge(int number, long amount) {
+    surcharges = surcharges != null ? surcharges : new HashMap<>(2);
+    surcharges.merge(number, amount, Long::sum);
+  }
+
+  @Override
+  public void wholeArray(int owner, Object array) {
+    visit(owner, array);
+  }
+
+  @Override
+  public Regions regions() {
+    regions = regions != null ? regions : new Regions();
+    return regions;
+  }
+
+  /** What buffers cover is known only at the end, so it is held against the limit only then. */
+  private void charge(int owner, Regions.Place place, long amount) {
+    if (place == Regions.Place.MAPPED) {
+      mappedBytes = Regions.sum(mappedBytes, amount);
+    } else if (Regions.sum(bytes, amount) > maxBytes) {
+      stop = stop != null ? stop : new Stop("maxBytes(" + maxBytes + ")", path(owner));
+    } else {
+      long added = Regions.sum(bytes, amount) - bytes;
+      bytes += added;
+      offHeapBytes += place == Regions.Place.OFF_HEAP ? added : 0;
+      surcharge(owner, added);
+    }
   }
 
   private Stop stopAt(int holder, Object object) {
@@ -205,6 +304,27 @@ public final class SizeWalk extends Walk {
 
   public long bytes() {
     return bytes;
+  }
+
+  /** The part of {@link #bytes} that is outside the heap. */
+  public long offHeapBytes() {
+    return offHeapBytes;
+  }
+
+  /** The bytes of mapped files, which are no part of {@link #bytes}. */
+  public long mappedBytes() {
+    return mappedBytes;
+  }
+
+  /** What one of the counted objects adds to {@link #bytes}. */
+  public long bytesOf(int number) {
+    Object object = visited.get(number);
+    long shallow = rules.plan(object).shape.sizeOf(object);
+    return surcharges == null ? shallow : shallow + surcharges.getOrDefault(number, 0L);
+  }
+
+  Edges edges() {
+    return edges;
   }
 
   /** Why the walk ended early, or null. */
@@ -224,6 +344,13 @@ public final class SizeWalk extends Walk {
   @Override
   Fields fieldsOf(Object object) {
     return rules.plan(object).fields;
+  }
+
+  /** A buffer's array is reached with no field followed. */
+  @Override
+  String step(Object holder, Object child) {
+    String step = super.step(holder, child);
+    return step.equals(".?") && rules.plan(holder).buffer != null ? ".array()" : step;
   }
 
   @Override

@@ -45,6 +45,20 @@ final class Visited {
   private int bits = 5;
   private int size;
 
+  /**
+   * Says how many objects the last walk from a root of this class met. Programs walk like graphs
+   * again and again, and a table that starts at the right size is never rehashed.
+   */
+  void expect(int count) {
+    objects.expected = count;
+    links.expected = count;
+  }
+
+  /** What to {@link #expect} next time. It is capped, so that a wrong guess costs little. */
+  int asExpectation() {
+    return size <= FEW ? 0 : Math.min(size, 3 << (SMALL_BITS - 1));
+  }
+
   int size() {
     return size;
   }
@@ -117,7 +131,10 @@ final class Visited {
    * are fetched a run at a time, in a loop with no probing in it, so that the cache misses overlap.
    */
   private void grow() {
-    bits += bits < SMALL_BITS ? 2 : 1;
+    bits += bits < SMALL_BITS - 1 ? 2 : 1;
+    while (objects.expected > 3 << (bits - 2)) {
+      bits++;
+    }
     int[] grown = new int[1 << bits];
     table = grown;
     int mask = grown.length - 1;

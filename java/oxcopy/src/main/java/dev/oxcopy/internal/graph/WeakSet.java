@@ -20,13 +20,10 @@ final class WeakSet {
     }
   }
 
-  boolean isEmpty() {
-    return table.length == 0;
-  }
-
   boolean contains(Object object) {
     Entry[] entries = table;
-    return entries.length != 0 && search(entries, object);
+    // A first hash is a call into the JVM, and most objects that are asked about have none.
+    return entries.length != 0 && !IdentityHashes.isUnhashed(object) && search(entries, object);
   }
 
   private static boolean search(Entry[] entries, Object object) {

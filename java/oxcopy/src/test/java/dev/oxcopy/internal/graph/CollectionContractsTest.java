@@ -17,6 +17,7 @@ import com.google.common.collect.testing.features.CollectionSize;
 import com.google.common.collect.testing.features.ListFeature;
 import com.google.common.collect.testing.features.MapFeature;
 import dev.oxcopy.DeepCopy;
+import dev.oxcopy.testing.Fork;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.objects.ObjectArrayList;
 import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
@@ -50,9 +51,11 @@ import junit.framework.TestSuite;
 import org.apache.commons.collections4.map.HashedMap;
 import org.eclipse.collections.impl.map.mutable.UnifiedMap;
 import org.eclipse.collections.impl.set.mutable.UnifiedSet;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Guava's suites for the collection interfaces: a copy must fail just where its original does. */
+@Tag(Fork.TAG) // They are slow, and the flags that the suite is run again under don't bear on them.
 class CollectionContractsTest {
   /** A suite over collections that have been through {@code last}. */
   private interface Suite {

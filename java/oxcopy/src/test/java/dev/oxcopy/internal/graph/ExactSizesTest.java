@@ -151,8 +151,12 @@ class ExactSizesTest {
         roots.add(parked);
       }
       SizeRules all =
-          new SizeRules(List.of(new SizeRules.ClassRule(t -> true, true)), List.of(), true);
-      SizeWalk walk = SizeWalk.over(all, Long.MAX_VALUE, Long.MAX_VALUE, roots.toArray());
+          new SizeRules(
+              List.of(new SizeRules.ClassRule(t -> true, true, null)),
+              List.of(),
+              Set.of(SizeRules.Option.FOLLOWS_REFERENTS),
+              List.of());
+      SizeWalk walk = SizeWalk.over(all, Long.MAX_VALUE, Long.MAX_VALUE, roots.toArray(), false);
       for (int number = 0; number < walk.count(); number++) {
         compare(walk.counted(number));
       }

@@ -8,6 +8,7 @@ import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableBiMap;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.ImmutableSet;
@@ -15,6 +16,8 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimap;
+import com.google.protobuf.Struct;
+import com.google.protobuf.Value;
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.DeepCopyException;
 import dev.oxcopy.testing.Fork;
@@ -278,7 +281,11 @@ class ForeignTablesTest {
             Maps.uniqueIndex(values, key -> "k" + key.id),
             new HashedMap<>(Maps.uniqueIndex(values, key -> key.id)),
             new HashSet<>(values),
-            com.google.common.collect.ImmutableList.copyOf(values));
+            CollectionConverters.asScala(values).map(key -> "k" + key.id).toSet(),
+            Struct.newBuilder()
+                .putFields("a", Value.newBuilder().setBoolValue(true).build())
+                .build(),
+            ImmutableList.copyOf(values));
     var mapping = DeepCopy.builder().build().copyWithMapping(root).mapping();
     assertThat(mapping.entrySet())
         .noneMatch(

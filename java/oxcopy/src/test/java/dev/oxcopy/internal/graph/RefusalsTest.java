@@ -17,13 +17,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.logging.Level;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.slf4j.LoggerFactory;
 
 /** What a refusal says and costs. */
 class RefusalsTest {
@@ -57,9 +55,6 @@ class RefusalsTest {
   @Test
   @Tag(Fork.TAG) // It is slow to start, and no flag of the JVM's bears on it.
   void theAdviceForAnAttachedEntityNamesItsSession() {
-    java.util.logging.Logger.getLogger("org.hibernate").setLevel(Level.OFF);
-    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger("ROOT"))
-        .setLevel(ch.qos.logback.classic.Level.OFF);
     Configuration configuration =
         new Configuration()
             .addAnnotatedClass(Basket.class)

@@ -33,6 +33,18 @@ class ShapeTest {
     long[] data = new long[10];
   }
 
+  static class Marking {
+    static final Object NONE = new Object();
+
+    Absent absent;
+    final Object value = NONE;
+
+    @Override
+    public String toString() {
+      return List.of(NONE).contains(value) ? "none" : "some";
+    }
+  }
+
   static class Broken {
     static {
       System.getProperties().put(Broken.class.getName(), new Broken());
@@ -59,6 +71,12 @@ class ShapeTest {
     assertThat(Sizes.layout(Compiled.twin(Holder.class, Absent.class)).parts())
         .extracting(Layout.Part::typeName)
         .contains("ShapeTest$Absent", "long[]");
+  }
+
+  @Test
+  void aClassWithAFieldOfAMissingTypeKeepsItsMarkersInACopy() throws Exception {
+    assertThat(DeepCopy.of(Compiled.instanceOfTwin(Marking.class, Absent.class)))
+        .hasToString("none");
   }
 
   @Test
