@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.oxcopy.testing.Fork;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,8 +21,9 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What one pinned slice could do to other threads, and {@code System.arraycopy} never does. */
+/** Errors that a pin or a use of memory could cause, and that the JDK's own code never does. */
 @Tag(Fork.TAG)
 class NeighboursTest {
   private static final int JDK = Runtime.version().feature();
@@ -57,6 +60,58 @@ class NeighboursTest {
         Thread.sleep(300);
       }
       System.out.print(Oxcopy.status().copiedBytes() > 0);
+    }
+  }
+
+  /** Loading leaves all direct memory to the application, and needs none itself. */
+  public static final class AllDirectMemory {
+    public static void main(String[] args) {
+      ByteBuffer all = ByteBuffer.allocateDirect(16 << 20);
+      System.out.print(Oxcopy.status().isNativeAvailable() && all.isDirect());
+    }
+  }
+
+  /** Decodes long text with one stray byte, in a heap that is just enough for the JDK to. */
+  public static final class StrayByte {
+    public static void main(String[] args) {
+      byte[] bytes = new byte[24 << 20];
+      bytes[100] = (byte) 0x92;
+      bytes[0] = (byte) (args[0].equals("wide") ? 0xFF : 0);
+      System.out.print(Utf8.decode(bytes).length() == bytes.length);
+    }
+  }
+
+  /** Makes calls for which the JDK allocates nothing, with no heap left at all. */
+  public static final class FullHeap {
+    private static Object[] ballast;
+
+    public static void main(String[] args) {
+      Oxcopy.status();
+      byte[] from = new byte[4 << 20];
+      byte[] to = new byte[from.length];
+      ByteBuffer utf8 = ByteBuffer.wrap(Utf8.encode("한".repeat(1000)));
+      CharBuffer chars = CharBuffer.allocate(3000);
+      CharsetDecoder decoder = Utf8.newDecoder();
+      boolean right = true;
+      for (byte round = 1; round <= 2; round++) {
+        from[9] = round;
+        Intrinsics.arraycopy(from, 0, to, 0, from.length);
+        decoder.reset().decode(utf8.clear(), chars.clear(), true);
+        right &= to[9] == round && chars.position() == 1000 && Utf8.isValid(utf8.array());
+        for (int size = 1 << 16; size > 0 && round == 1; size /= 16) {
+          try {
+            while (true) {
+              Object[] more = new Object[size];
+              more[0] = ballast;
+              ballast = more;
+            }
+          } catch (OutOfMemoryError expected) {
+            // Full.
+          }
+        }
+      }
+      ballast = null;
+      System.out.print(right);
     }
   }
 
@@ -116,6 +171,25 @@ class NeighboursTest {
     List<String> flags = List.of("-XX:+UseSerialGC", "-Xmn256m", "-Doxcopy.copy.nativeFrom=2m");
     assertThat(Fork.run(Mappings.class, flags, file, limit).success())
         .isEqualTo("true false false");
+  }
+
+  @Test
+  void loadingTakesNoDirectMemory() {
+    assertThat(Fork.run(AllDirectMemory.class, List.of("-XX:MaxDirectMemorySize=16m")).success())
+        .isEqualTo("true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ascii", "wide"})
+  void damagedTextTakesNoMoreHeapThanInTheJdk(String text) {
+    List<String> flags = List.of("-XX:+UseSerialGC", "-Xmx112m", "-Xmn4m");
+    assertThat(Fork.run(StrayByte.class, flags, text).success()).isEqualTo("true");
+  }
+
+  @Test
+  void aFullHeapFailsNothingThatTheJdkCouldDo() {
+    assertThat(Fork.run(FullHeap.class, List.of("-XX:+UseG1GC", "-Xmx48m")).success())
+        .isEqualTo("true");
   }
 
   /** Copies once, and then again and again on another thread. */

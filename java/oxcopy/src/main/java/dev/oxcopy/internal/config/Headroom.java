@@ -9,7 +9,12 @@ package dev.oxcopy.internal.config;
  */
 public final class Headroom {
   /** Loading and linking keep about a quarter of this. */
-  private static final long HEAP = 8 << 20;
+  private static final long MIN_HEAP = 8 << 20;
+
+  /**
+   * A full heap still shows up to a twelfth as free: survivor space, or the collector's reserve.
+   */
+  private static final int HEAP_SHARE = 8;
 
   /** Frames of {@link #descend}. They take twice the stack that loading does, or more. */
   private static final int FRAMES = 300;
@@ -42,7 +47,9 @@ public final class Headroom {
   /** Whether the heap has room with no collection. */
   public static boolean hasHeap() {
     Runtime runtime = Runtime.getRuntime();
-    return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() >= HEAP;
+    long max = runtime.maxMemory();
+    return max - runtime.totalMemory() + runtime.freeMemory()
+        >= Math.max(MIN_HEAP, max / HEAP_SHARE);
   }
 
   /** Its arguments outlive the inner call, so that a compiled frame is large too. */

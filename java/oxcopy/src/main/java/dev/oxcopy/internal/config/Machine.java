@@ -1,11 +1,6 @@
 package dev.oxcopy.internal.config;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -51,13 +46,7 @@ public record Machine(
   }
 
   private static List<String> findCpuFlags() {
-    // Files.lines would fail on an interrupted thread.
-    try (BufferedReader cpus = Files.newBufferedReader(Path.of("/proc/cpuinfo"))) {
-      return List.of(
-          cpus.lines().filter(line -> line.startsWith("flags")).findFirst().orElse("").split(" "));
-    } catch (IOException | UncheckedIOException notLinux) {
-      return List.of();
-    }
+    return List.of(SystemFiles.line("/proc/cpuinfo", "flags").split(" "));
   }
 
   private static Collector findCollector() {
@@ -78,12 +67,12 @@ public record Machine(
   private static long findCache() {
     long largest = 0;
     for (int index = 0; ; index++) {
-      try {
-        Path size = Path.of("/sys/devices/system/cpu/cpu0/cache/index" + index, "size");
-        largest = Math.max(largest, Settings.parseSize(Files.readString(size).strip()));
-      } catch (IOException noMoreLevels) {
+      String size =
+          SystemFiles.line("/sys/devices/system/cpu/cpu0/cache/index" + index + "/size", "");
+      if (size.isEmpty()) {
         return largest;
       }
+      largest = Math.max(largest, Settings.parseSize(size.strip()));
     }
   }
 }

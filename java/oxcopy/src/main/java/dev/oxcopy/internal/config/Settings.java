@@ -125,7 +125,7 @@ public final class Settings {
   }
 
   /** Reads a size such as {@code 512k}, or gives -1. */
-  static long parseSize(String text) {
+  public static long parseSize(String text) {
     Matcher size = Pattern.compile("([0-9]{1,12})([kmg]?)").matcher(text.toLowerCase(Locale.ROOT));
     if (!size.matches()) {
       return -1;

@@ -96,10 +96,12 @@ public final class LargeCopies {
   }
 
   private static Slices.@Nullable Mover rustMover() {
-    if (!DOWNCALLS && !PINNING.allowsPins()) {
+    if (DOWNCALLS) {
+      return new Unpinned();
+    } else if (!PINNING.allowsPins()) {
       return null;
     }
-    return !DOWNCALLS && PINNING == Pinning.GUARDED ? new Guarded() : NativeCopies.MOVER;
+    return PINNING == Pinning.GUARDED ? new Guarded() : NativeCopies.MOVER;
   }
 
   private static long threshold(Threshold threshold) {
@@ -113,6 +115,22 @@ public final class LargeCopies {
         s.getChars(srcPos, srcPos + count, (char[]) dest, destPos);
       } else {
         System.arraycopy(src, srcPos, dest, destPos, count);
+      }
+    }
+  }
+
+  /** Gives each slice to a downcall, and to the JDK if the heap has filled up meanwhile. */
+  private static final class Unpinned implements Slices.Mover {
+    @Override
+    public void move(Object src, int srcPos, Object dest, int destPos, int count, long wholeBytes) {
+      try {
+        NativeCopies.MOVER.move(src, srcPos, dest, destPos, count, wholeBytes);
+      } catch (OutOfMemoryError e) {
+        // The error may have come after the copy, and one that overlaps itself can't be made twice.
+        if (src == dest && Math.abs((long) destPos - srcPos) < count) {
+          throw e;
+        }
+        IN_JDK.move(src, srcPos, dest, destPos, count, wholeBytes);
       }
     }
   }

@@ -1,13 +1,11 @@
 package dev.oxcopy.internal.copy;
 
 import dev.oxcopy.internal.access.Unlocked;
-import java.io.BufferedReader;
-import java.io.IOException;
+import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.config.SystemFiles;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /**
  * Whether the JDK may be about to need a {@code System.gc()}, which before JDK 21 a pin makes it
@@ -54,11 +52,7 @@ final class OffHeapUse {
   }
 
   private static long mappingLimit() {
-    // The file gives its number only to a first read of several bytes.
-    try (BufferedReader limit = Files.newBufferedReader(Path.of("/proc/sys/vm/max_map_count"))) {
-      return Long.parseLong(limit.readLine());
-    } catch (IOException | NumberFormatException notLinux) {
-      return ASSUMED_MAPPINGS;
-    }
+    long limit = Settings.parseSize(SystemFiles.line("/proc/sys/vm/max_map_count", ""));
+    return limit >= 0 ? limit : ASSUMED_MAPPINGS;
   }
 }

@@ -34,7 +34,7 @@ final class Loader {
       if (Binding.loadLibrary(classes) == Result.BOUND) {
         return LIBRARY_PATH;
       }
-      loadCopy(Files.readAllBytes(onLibraryPath()));
+      loadCopy(PrivateCopy.read(onLibraryPath()));
       return LIBRARY_PATH + ", as a private copy";
     } catch (IOException | LinkageError e) {
       // Most users have only the jar, so finding no file is not worth a note.
@@ -64,7 +64,7 @@ final class Loader {
         throw new UnsatisfiedLinkError("there is no such file as " + file);
       }
       if (Binding.load(file, classes) == Result.TAKEN) {
-        loadCopy(Files.readAllBytes(file));
+        loadCopy(PrivateCopy.read(file));
       }
       return file.toString();
     } catch (BadFolder e) {

@@ -2,8 +2,10 @@ package dev.oxcopy.internal.load;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -50,6 +52,13 @@ final class PrivateCopy implements AutoCloseable {
       } catch (FileAlreadyExistsException taken) {
         // The clock gives another name.
       }
+    }
+  }
+
+  /** Not with {@code Files}, whose channels take direct memory that the application may need. */
+  static byte[] read(Path file) throws IOException {
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      return in.readAllBytes();
     }
   }
 

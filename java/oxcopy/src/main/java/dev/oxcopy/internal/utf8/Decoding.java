@@ -15,6 +15,12 @@ final class Decoding {
   /** Up to this many bytes, a second call to survey costs more than a spare array and a copy. */
   private static final int SHORT = 256;
 
+  /**
+   * The array for longer text is not grown but dropped, as both would take more heap than the JDK
+   * does.
+   */
+  private static final int MAX_GROWN = 256 << 10;
+
   /** Tries Latin1 first, where strings can be that. */
   private static final int NARROWEST = Strings.COMPACT ? Job.LATIN1 : 0;
 
@@ -67,14 +73,23 @@ final class Decoding {
       at += Step.read(step);
     }
     int expected = (int) Math.min(chars, to - from);
-    if (latin1) {
-      byte[] value = new byte[expected];
-      long step = Steps.all(job | Job.MEASURED | Job.LATIN1, src, from, to, value, 0, expected);
-      if (Step.read(step) == to - from && Step.made(step) == expected) {
-        return Strings.adopt(value, true);
-      }
-    }
-    return wide(job | Job.MEASURED, src, from, to, expected);
+    // Each attempt is a call of its own, so that its array is garbage before the next one
+    // allocates.
+    String s =
+        latin1
+            ? narrow(job | Job.MEASURED, src, from, to, expected)
+            : wide(job | Job.MEASURED, src, from, to, expected);
+    // Errors can make more chars than were counted, and wider ones.
+    boolean retries = s == null && (job & Job.STRICT) == 0;
+    return retries ? wide(job | Job.MEASURED, src, from, to, to - from) : s;
+  }
+
+  private static @Nullable String narrow(int job, Object src, int from, int to, int expected) {
+    byte[] value = new byte[expected];
+    long step = Steps.all(job | Job.LATIN1, src, from, to, value, 0, expected);
+    return Step.read(step) == to - from && Step.made(step) == expected
+        ? Strings.adopt(value, true)
+        : null;
   }
 
   /**
@@ -84,9 +99,9 @@ final class Decoding {
     byte[] value = JdkTranscoder.allocate(2L * expected);
     long step = Steps.all(job, src, from, to, value, 0, value.length);
     int rest = from + Step.read(step);
-    if (rest < to && !Step.isStopped(step)) {
+    if (rest < to && !Step.isStopped(step) && to - from <= MAX_GROWN) {
       int made = Step.made(step);
-      value = Arrays.copyOf(value, (int) Math.min(made + 2L * (to - rest), Integer.MAX_VALUE - 9));
+      value = Arrays.copyOf(value, made + 2 * (to - rest));
       step = Step.plus(step, Steps.all(job, src, rest, to, value, made, value.length - made));
     }
     if (Step.read(step) < to - from || (Strings.COMPACT && !Step.isWide(step))) {

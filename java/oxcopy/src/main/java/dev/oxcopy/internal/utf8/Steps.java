@@ -77,6 +77,15 @@ final class Steps {
 
   /** Does a job on one slice. */
   static long one(int job, Object src, int from, int to, Object dst, int at, int room) {
+    try {
+      return cross(job, src, from, to, dst, at, room);
+    } catch (OutOfMemoryError e) {
+      // Crossing can take a few small objects, where the caller's way in Java may need none.
+      return Step.NONE;
+    }
+  }
+
+  private static long cross(int job, Object src, int from, int to, Object dst, int at, int room) {
     if (DOWNCALLS) {
       if (src instanceof byte[] bytes && dst instanceof byte[] out) {
         return Utf8Downcalls.step(job, bytes, from, to, out, at, room);
