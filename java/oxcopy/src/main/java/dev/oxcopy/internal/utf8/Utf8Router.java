@@ -220,6 +220,9 @@ public final class Utf8Router {
           byte[] value = Strings.STORAGE.value(text);
           byte[] utf8 = Offload.encode(value, Strings.STORAGE.isLatin1(text), true);
           if (utf8 == null
+              // What stands in at a full heap must not be left to be linked then.
+              || !JdkTranscoder.isValid(utf8, 0, utf8.length)
+              || !JdkTranscoder.isValid(new byte[100], 0, 100)
               || !Transcoder.isValid(ByteBuffer.wrap(utf8), 0, utf8.length)
               || !text.equals(Offload.decode(utf8, 0, utf8.length, true))
               || !survivesStreams(text)) {
