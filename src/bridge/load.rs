@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use jni::objects::JClass;
 use jni::signature::ReturnType;
 use jni::strings::JNIStr;
-use jni::sys::{JNI_ERR, JNI_OK, JNI_VERSION_1_8, JavaVM, jclass, jint};
+use jni::sys::{JNI_ERR, JNI_OK, JNI_VERSION_1_8, JavaVM, jclass, jint, jvalue};
 use jni::{NativeMethod, jni_sig, jni_str};
 
 use super::class::Class;
@@ -88,8 +88,26 @@ fn offer_bind(env: &Env<'_>) -> Result<()> {
 /// The class that called `System.load` or `System.loadLibrary`. HotSpot's own `FindClass` asks the
 /// same method, to choose a class loader during `JNI_OnLoad`.
 fn loading_class<'a>(env: &Env<'a>) -> Result<Option<Class<'a>>> {
+    let name = JavaString::from_ascii(env, "jdk.internal.loader.NativeLibraries")?;
     let class = env.with_jni(|env| {
-        let libraries = env.find_class(jni_str!("jdk/internal/loader/NativeLibraries"))?;
+        // `FindClass` would ask our own loader, which may pass on only `java.*`.
+        let classes = env.find_class(jni_str!("java/lang/Class"))?;
+        let descriptor = jni_sig!("(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+        let for_name = env.get_static_method_id(&classes, jni_str!("forName"), descriptor)?;
+        let boot_loader = jvalue {
+            l: std::ptr::null_mut(),
+        };
+        let arguments = [jvalue { l: name.raw() }, jvalue { z: false }, boot_loader];
+        // SAFETY: the arguments are those of the descriptor, which makes the result a class.
+        let libraries = unsafe {
+            let found = env.call_static_method_unchecked(
+                &classes,
+                for_name,
+                ReturnType::Object,
+                &arguments,
+            )?;
+            JClass::from_raw(env, found.l()?.into_raw())
+        };
         let (name, descriptor) = (jni_str!("getFromClass"), jni_sig!("()Ljava/lang/Class;"));
         let id = env.get_static_method_id(&libraries, name, descriptor)?;
         // SAFETY: `id` is a static method of that class, which takes nothing and returns an object.

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString};
 
-use jni::sys::jfieldID;
+use jni::sys::{jfieldID, jobject};
 use jni::{jni_sig, jni_str};
 
 use super::array::{Array, Window};
@@ -49,6 +49,10 @@ impl<'a> JavaString<'a> {
         let text = CString::new(text).expect("no NUL");
         // SAFETY: `text` is a C string in modified UTF-8, and the result is a new string.
         unsafe { env.local(jni!(env, NewStringUTF, text.as_ptr())) }.map(Self)
+    }
+
+    pub fn raw(self) -> jobject {
+        self.0.raw()
     }
 
     pub fn to_modified_utf8(self, env: &Env<'a>) -> Result<Vec<u8>> {

@@ -79,7 +79,7 @@ public final class Status {
   /**
    * Returns the version of the jar, which a loaded native library shares.
    *
-   * @return a version such as {@code 0.1.0}
+   * @return a version such as {@code 0.2.0}
    */
   public String version() {
     return Build.VERSION;

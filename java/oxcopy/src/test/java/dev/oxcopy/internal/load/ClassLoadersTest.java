@@ -100,6 +100,24 @@ class ClassLoadersTest {
   }
 
   @Test
+  void aLoaderThatPassesOnOnlyJavaPackagesLoadsIt() throws Exception {
+    ClassLoader strict =
+        new ClassLoader(null) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.startsWith("java.")) {
+              throw new ClassNotFoundException(name);
+            }
+            return ClassLoader.getPlatformClassLoader().loadClass(name);
+          }
+        };
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {Isolated.JAR}, strict)) {
+      assertThat(loader.loadClass("dev.oxcopy.Oxcopy").getMethod("status").invoke(null).toString())
+          .contains("long UTF-8: in Rust");
+    }
+  }
+
+  @Test
   void closingOneLoaderDoesNotBreakAnotherThatIsLoading() {
     assertThat(Fork.run(Closing.class, List.of()).success().lines()).hasSize(6).containsOnly("x");
   }
