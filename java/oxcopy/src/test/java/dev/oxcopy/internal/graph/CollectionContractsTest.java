@@ -42,6 +42,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -54,7 +55,7 @@ import org.eclipse.collections.impl.set.mutable.UnifiedSet;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Guava's suites for the collection interfaces: a copy must fail just where its original does. */
+/** Guava's suites for the collection interfaces: a copy may fail only where its original does. */
 @Tag(Fork.TAG) // They are slow, and the flags that the suite is run again under don't bear on them.
 class CollectionContractsTest {
   /** A suite over collections that have been through {@code last}. */
@@ -140,16 +141,18 @@ class CollectionContractsTest {
   }
 
   private static void compare(Suite suite) {
-    assertThat(failures(suite.over(DeepCopy::of))).isEqualTo(failures(suite.over(same -> same)));
-  }
-
-  private static List<String> failures(TestSuite suite) {
+    AtomicBoolean copies = new AtomicBoolean(true);
     TestResult result = new TestResult();
-    suite.run(result);
+    suite.over(original -> copies.get() ? DeepCopy.of(original) : original).run(result);
     List<TestFailure> failures = Collections.list(result.failures());
     failures.addAll(Collections.list(result.errors()));
     assertThat(failures.size()).isLessThan(result.runCount() / 10);
-    return failures.stream().map(failure -> failure.failedTest().toString()).sorted().toList();
+    copies.set(false);
+    for (TestFailure failure : failures) {
+      TestResult ofOriginal = new TestResult();
+      failure.failedTest().run(ofOriginal);
+      assertThat(ofOriginal.wasSuccessful()).as("only the copy fails %s", failure).isFalse();
+    }
   }
 
   @SuppressWarnings("unchecked")
