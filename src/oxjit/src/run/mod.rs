@@ -33,12 +33,29 @@ pub fn run(
     })?;
     // A pipe or a device is written to as it is.
     let direct = is_special(&target);
+    // The absolute path is no use to a JVM in a container, or if the JVM would replace a part of it.
+    let isolated = launch::is_isolated(words);
+    let as_given = isolated || has_placeholder(&target);
+    let jvm_folder = match folder
+        .file_name()
+        .filter(|_| as_given && !direct && !log.is_symlink())
+    {
+        Some(name) => log.with_file_name(name),
+        None => folder.clone(),
+    };
+    if isolated && !direct {
+        // Whoever may write the log may write into its folder.
+        let around = folder.join("..").metadata();
+        around
+            .and_then(|around| fs::set_permissions(&folder, around.permissions()))
+            .ok();
+    }
     let each_log = if direct {
         target.clone()
     } else {
-        folder.join("%p.xml")
+        jvm_folder.join("%p.xml")
     };
-    let status = launch::flags(&each_log, &folder, samples)
+    let status = launch::flags(&each_log, &jvm_folder, !as_given, samples)
         .and_then(|flags| launch::command(words, &flags))
         .and_then(|mut command| start(&mut command));
 
@@ -86,15 +103,17 @@ fn target(log: &Path) -> Result<PathBuf, Error> {
             "--log {log:?} must be a file in an existing folder"
         )));
     }
-    if ["%p", "%t"]
-        .iter()
-        .any(|mark| target.to_string_lossy().contains(mark))
-    {
+    if has_placeholder(log) || log.is_symlink() && has_placeholder(&target) {
         return Err(Error::Usage(
             "--log cannot hold %p or %t: the JVM replaces them".to_owned(),
         ));
     }
     Ok(target)
+}
+
+fn has_placeholder(path: &Path) -> bool {
+    let text = path.to_string_lossy();
+    text.contains("%p") || text.contains("%t")
 }
 
 fn is_special(file: &Path) -> bool {
