@@ -28,7 +28,10 @@ pub fn check(mut log: Log, conditions: &Conditions) -> (i32, String) {
         true => Kind::value_variants(),
         false => &conditions.no_finding,
     };
-    let mut found = findings::find(&log);
+    let found = findings::find(&log, |finding| {
+        let named = conditions.method.iter().all(|p| finding.matches(p));
+        named && !(conditions.hide_jdk && finding.is_in_jdk())
+    });
     // Gaps are taken before the log is narrowed, as code in scope may be inlined anywhere.
     let gaps: Vec<_> = kinds
         .iter()
@@ -37,12 +40,10 @@ pub fn check(mut log: Log, conditions: &Conditions) -> (i32, String) {
     let mut scope = String::new();
     if let Some(pattern) = &conditions.method {
         log.retain(|name| pattern.matches(name));
-        found.retain(|finding| finding.matches(pattern));
         scope = format!(" in {pattern}");
     }
     if conditions.hide_jdk {
         log.retain(|name| !name.is_jdk());
-        found.retain(|finding| !finding.is_in_jdk());
         scope += " outside the JDK";
     }
     // A mistyped --method must not pass for "no deoptimizations".

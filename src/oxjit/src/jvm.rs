@@ -46,6 +46,8 @@ pub struct Jvm {
     pub waiting: Vec<Waiting>,
     /// Methods that are too long to compile, with how often each had run when it was last seen.
     pub huge: BTreeMap<Site, u64>,
+    /// A class has a method that is too long to compile and has a loop, whose turns no log counts.
+    pub uncounted_huge: bool,
     pub profile: Profile,
     pub sources: Sources,
 }
@@ -102,9 +104,43 @@ impl Jvm {
             Some("-XX:CompilationMode=quick-only".to_owned())
         } else if self.switch("NeverActAsServerClassMachine") == Some(true) {
             Some("-XX:+NeverActAsServerClassMachine".to_owned())
+        } else if self.switch("UseCompiler") == Some(false) {
+            Some("-XX:-UseCompiler".to_owned())
+        } else if self
+            .flag("CompileThresholdScaling")
+            .is_some_and(|v| v.parse() == Ok(0.0))
+        {
+            Some("-XX:CompileThresholdScaling=0".to_owned())
         } else {
-            self.flags.iter().find(|flag| *flag == "-Xint").cloned()
+            (self.mode() == Some("-Xint")).then(|| "-Xint".to_owned())
         }
+    }
+
+    /// The last of `-Xint`, `-Xmixed` and `-Xcomp`.
+    pub fn mode(&self) -> Option<&str> {
+        let mut flags = self.flags.iter().map(String::as_str);
+        flags.rfind(|flag| ["-Xint", "-Xmixed", "-Xcomp"].contains(flag))
+    }
+
+    /// Whether a flag has C2 compile methods after fewer calls than usual.
+    pub fn compiles_early(&self) -> bool {
+        const USUAL: [(&str, f64); 5] = [
+            ("CompileThresholdScaling", 1.0),
+            ("CompileThreshold", 5000.0),
+            ("Tier4InvocationThreshold", 5000.0),
+            ("Tier4CompileThreshold", 15_000.0),
+            ("Tier4BackEdgeThreshold", 5000.0),
+        ];
+        // `CompileThreshold` is ignored while there are tiers.
+        let tiered = self.switch("TieredCompilation") != Some(false);
+        let mut used = USUAL
+            .iter()
+            .filter(|(name, _)| !tiered || *name != "CompileThreshold");
+        used.any(|(name, usual)| {
+            self.flag(name)
+                .and_then(|v| v.parse::<f64>().ok())
+                .is_some_and(|v| v < *usual)
+        })
     }
 
     /// Whether `recorded` is this very process. Process ids repeat, above all in containers.

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
+
 use crate::error::Error;
 use crate::model::{Format, Log};
 use crate::pattern::Pattern;
@@ -67,18 +69,45 @@ pub fn load(path: &Path, extras: &Extras) -> Result<Log, Error> {
             jvm.sources.add_jdk(home, version.as_str());
         }
     }
+    if log.format == Format::LogCompilation {
+        note_uncounted_huge(&mut log);
+    }
     Ok(log)
+}
+
+/// A long method that is called seldom and loops inside leaves no trace in a log, so it is looked
+/// for in the main class and in the classes that have compiled code.
+fn note_uncounted_huge(log: &mut Log) {
+    let mut classes = vec![HashSet::default(); log.jvms.len()];
+    for compilation in log.compilations.iter().filter(|c| !c.code.method.is_jdk()) {
+        let class = compilation.code.method.as_str().split("::").next();
+        classes[compilation.at.run as usize].extend(class);
+    }
+    for (jvm, classes) in log.jvms.iter_mut().zip(classes) {
+        if !jvm.profile.can_rank() && jvm.switch("DontCompileHugeMethods") != Some(false) {
+            let command = jvm.command.clone();
+            // The main class may follow its module and a slash.
+            let main = command.as_ref().and_then(|c| c.as_str().split(' ').next());
+            let main = main.and_then(|main| main.rsplit('/').next());
+            let classes = classes.into_iter().chain(main).collect();
+            jvm.uncounted_huge = jvm.sources.has_huge_loop(&classes);
+        }
+    }
 }
 
 /// Gives each JVM of `log` the samples of the same process. Returns whether any got some.
 ///
-/// A recording that the user `named` may also be of another run of the same program.
+/// A recording that the user `named` may also be of another run of the same command. The samples
+/// of any other would make every call in the log look cold.
 fn add_samples(log: &mut Log, path: &Path, named: bool) -> Result<bool, Error> {
     let recording = read::load(path, None)?;
     if recording.format != Format::FlightRecording {
         return Err(Error::Usage(format!("{path:?} is not a flight recording")));
     }
-    let only_pair = named && log.jvms.len() == 1 && recording.jvms.len() == 1;
+    let only_pair = match (&log.jvms[..], &recording.jvms[..]) {
+        ([logged], [sampled]) => named && logged.command == sampled.command,
+        _ => false,
+    };
     let mut added = false;
     for sampled in recording.jvms {
         let mut jvms = log.jvms.iter_mut();

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::{fmt, iter};
 
 use cafebabe::attributes::AttributeData;
-use cafebabe::{ParseOptions, parse_class_with_options};
+use cafebabe::bytecode::Opcode;
+use cafebabe::{ParseOptions, parse_class, parse_class_with_options};
 use foldhash::{HashMap, HashSet};
 use jimage_rs::JImage;
 use zip::ZipArchive;
 
-use crate::model::Site;
+use crate::model::{HUGE_METHOD_BYTES, Site};
 use crate::name::Name;
 
 /// A larger class file is passed over. Real ones stay under a few MiB.
@@ -99,12 +100,31 @@ impl Sources {
         site
     }
 
+    /// Whether one of these classes has a method that is too long to compile and has a loop.
+    pub fn has_huge_loop(&self, classes: &HashSet<&str>) -> bool {
+        let mut found = false;
+        let mut files: Vec<_> = classes.iter().map(|class| class_file(class)).collect();
+        for entry in self.entries.iter().filter(|e| !matches!(e, Entry::Jdk(..))) {
+            // A jar is opened once for all its classes. The first copy of a class counts.
+            let mut archive = None;
+            files.retain(|file| {
+                let bytes = entry.read(file, &mut archive);
+                found |= bytes.as_deref().is_some_and(has_huge_loop);
+                bytes.is_none()
+            });
+        }
+        found
+    }
+
     fn fill_in(&self, site: &mut Site) -> Option<()> {
         let (class, name) = site.method.as_str().split_once("::")?;
         let mut classes = self.classes.borrow_mut();
         let copies = classes.entry(class.to_owned()).or_insert_with(|| {
-            let file = class.replace('.', "/") + ".class";
-            let found = self.entries.iter().filter_map(|entry| entry.read(&file));
+            let file = class_file(class);
+            let found = self
+                .entries
+                .iter()
+                .filter_map(|entry| entry.read(&file, &mut None));
             found.filter_map(|bytes| methods(&bytes)).collect()
         });
         // A method of another size was edited or instrumented, so its lines would be wrong.
@@ -134,7 +154,12 @@ impl Sources {
 }
 
 impl Entry {
-    fn read(&self, file: &str) -> Option<Vec<u8>> {
+    /// `archive` keeps a jar open for the next call.
+    fn read(
+        &self,
+        file: &str,
+        archive: &mut Option<ZipArchive<BufReader<File>>>,
+    ) -> Option<Vec<u8>> {
         match self {
             // A name from a damaged log must not lead out of the folder.
             Entry::Folder(_) if Path::new(file).has_root() => None,
@@ -148,7 +173,8 @@ impl Entry {
                 });
                 let mut paths = JAR_FOLDERS.iter().map(|folder| format!("{folder}{file}"));
                 let path = paths.find(|path| names.contains(path))?;
-                read_all(open()?.by_name(&path).ok()?)
+                *archive = archive.take().or_else(open);
+                read_all(archive.as_mut()?.by_name(&path).ok()?)
             }
             Entry::Jdk(path, modules, image) => {
                 let open = || path.is_file().then(|| JImage::open(path).ok())?;
@@ -158,6 +184,10 @@ impl Entry {
             }
         }
     }
+}
+
+fn class_file(class: &str) -> String {
+    class.replace('.', "/") + ".class"
 }
 
 fn read_file(path: &Path) -> Option<Vec<u8>> {
@@ -196,4 +226,39 @@ fn methods(class_file: &[u8]) -> Option<Vec<Method>> {
         })
     });
     Some(with_code.collect())
+}
+
+fn has_huge_loop(class_file: &[u8]) -> bool {
+    let limit = HUGE_METHOD_BYTES as usize;
+    // Decoding bytecode is the slow part, and few classes need it.
+    let has_huge = class_file.len() > limit
+        && methods(class_file).is_some_and(|all| all.iter().any(|method| method.bytes > limit));
+    let Some(class) = has_huge.then(|| parse_class(class_file).ok()).flatten() else {
+        return false;
+    };
+    let is_huge_loop = |data: &AttributeData| match data {
+        AttributeData::Code(code) if code.code.len() > limit => {
+            let mut opcodes = code.bytecode.iter().flat_map(|bytecode| &bytecode.opcodes);
+            opcodes.any(|(_, opcode)| jumps_back(opcode))
+        }
+        _ => false,
+    };
+    let methods = class
+        .methods
+        .iter()
+        .filter(|method| method.name != "<clinit>");
+    methods
+        .flat_map(|method| &method.attributes)
+        .any(|a| is_huge_loop(&a.data))
+}
+
+#[rustfmt::skip]
+fn jumps_back(opcode: &Opcode) -> bool {
+    use Opcode::*;
+    matches!(
+        opcode,
+        Goto(by) | Ifeq(by) | Ifne(by) | Iflt(by) | Ifge(by) | Ifgt(by) | Ifle(by) | Ifnull(by)
+        | Ifnonnull(by) | IfAcmpeq(by) | IfAcmpne(by) | IfIcmpeq(by) | IfIcmpne(by) | IfIcmplt(by)
+        | IfIcmpge(by) | IfIcmpgt(by) | IfIcmple(by) if *by < 0
+    )
 }

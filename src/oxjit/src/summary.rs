@@ -66,11 +66,12 @@ pub struct DeoptSite {
     pub invalidations: u64,
     pub inferred: bool,
     pub repeating: bool,
-    /// The first run and the first compiled method in which it happened.
+    /// The first run in which it happened.
     #[serde(skip)]
     pub run: u32,
+    /// The compiled methods in which it happened, the earliest first.
     #[serde(skip)]
-    pub compiled_in: Name,
+    pub compiled_in: Vec<Name>,
 }
 
 /// Sites that trapped or cost code, the worst first. Without a trap, the site is the method.
@@ -89,7 +90,8 @@ pub fn deopt_sites_among(
         site: Site,
         reason: Option<Name>,
     ) -> &'a mut DeoptSite {
-        rows.entry((site.clone(), reason.clone()))
+        let row = rows
+            .entry((site.clone(), reason.clone()))
             .or_insert(DeoptSite {
                 site,
                 reason,
@@ -98,8 +100,10 @@ pub fn deopt_sites_among(
                 inferred: false,
                 repeating: false,
                 run: at.run,
-                compiled_in: code.method.clone(),
-            })
+                compiled_in: Vec::new(),
+            });
+        row.compiled_in.push(code.method.clone());
+        row
     }
     let mut rows = BTreeMap::new();
     for trap in traps {

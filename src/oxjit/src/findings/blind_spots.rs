@@ -1,6 +1,7 @@
 //! Says when the absence of a finding proves nothing.
 
 use super::Kind;
+use crate::jvm::Jvm;
 use crate::model::{Format, Log, Settings};
 
 /// Why a problem of this kind could exist and not be found.
@@ -13,8 +14,30 @@ pub fn blind_spot(log: &Log, kind: Kind) -> Option<&'static str> {
         | (Format::PrintCompilation, Kind::CodeCacheFull | Kind::GaveUp) => {
             log.why_events_may_be_missing()
         }
-        (Format::LogCompilation, _) => log.why_calls_may_be_missing(),
+        (Format::LogCompilation, _) => {
+            let of_jvm = || log.jvms.iter().find_map(|jvm| of_counts(jvm, kind));
+            log.why_calls_may_be_missing().or_else(of_jvm)
+        }
         _ => Some("a text log has no traps, no counts and few failures; use `oxjit run`"),
+    }
+}
+
+/// What the counts of a whole XML log may still fail to show.
+fn of_counts(jvm: &Jvm, kind: Kind) -> Option<&'static str> {
+    let counted = !jvm.profile.can_rank();
+    match kind {
+        Kind::NotC2 => (counted && jvm.uncounted_huge).then_some(
+            "a method with a loop is too long to compile, and the log cannot tell if it is hot; use \
+             `oxjit run --samples`",
+        ),
+        _ if jvm.mode() == Some("-Xcomp") => Some("-Xcomp compiles methods before they have counts"),
+        Kind::Megamorphic if jvm.flag("TypeProfileWidth") == Some("0") || jvm.switch("UseTypeProfile") == Some(false) => {
+            Some("a flag turns receiver profiles off")
+        }
+        _ => (counted && jvm.compiles_early()).then_some(
+            "with lowered compile thresholds, counts do not tell what is hot; use \
+             `oxjit run --samples`",
+        ),
     }
 }
 

@@ -41,7 +41,10 @@ pub fn find(run: &Run) -> Vec<Finding> {
         }
     }
     let mut findings = Vec::new();
-    for compilation in latest.into_values() {
+    // Of two compilations that show a fault equally, the newer one is reported.
+    let mut latest: Vec<_> = latest.into_values().collect();
+    latest.sort_by_key(|compilation| Reverse(compilation.code.id));
+    for compilation in latest {
         for call in &compilation.costly {
             let Some(mut finding) = examine(run, call) else {
                 continue;
@@ -62,6 +65,7 @@ pub fn find(run: &Run) -> Vec<Finding> {
                 .filter_map(|at| sampled_megamorphic(run, at)),
         );
     }
+    findings.retain(run.wanted);
     one_for_each_cure(findings)
 }
 
@@ -94,7 +98,7 @@ fn one_for_each_cure(mut findings: Vec<Finding>) -> Vec<Finding> {
             .site
             .clone()
             .filter(|_| finding.kind == Kind::Megamorphic);
-        // The user's own calls are kept apart, so that hiding the JDK's does not hide them.
+        // The user's own calls are kept apart from the JDK's, which are out of reach.
         let key = (
             finding.kind,
             finding.callee.clone(),
@@ -343,7 +347,7 @@ mod tests {
             jvms: vec![jvm],
             ..Log::default()
         };
-        let found = find(&log)
+        let found = find(&log, |_| true)
             .into_iter()
             .filter(|f| f.kind == Kind::Megamorphic);
         found.flat_map(|f| f.receivers).map(|r| r.count).collect()

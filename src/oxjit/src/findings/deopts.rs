@@ -14,10 +14,10 @@ const DISCARD_NS: f64 = 2e6;
 pub fn find(run: &Run) -> Vec<Finding> {
     let sites = summary::deopt_sites_among(run.traps, run.invalidations, 1);
     let repeating = sites.into_iter().filter(|site| site.repeating);
-    repeating.map(|site| finding(run, site)).collect()
+    repeating.filter_map(|site| finding(run, site)).collect()
 }
 
-fn finding(run: &Run, row: DeoptSite) -> Finding {
+fn finding(run: &Run, row: DeoptSite) -> Option<Finding> {
     let at_site = run.jvm.profile.at(&row.site).filter(|_| run.is_sampled());
     let samples = at_site.map(|at| at.samples);
     let cost = row.traps as f64 * TRAP_NS
@@ -36,15 +36,19 @@ fn finding(run: &Run, row: DeoptSite) -> Finding {
     if let Some(reason) = &row.reason {
         evidence += &format!(" The reason is {}.", words::reason(reason));
     }
-    Finding {
+    let finding = Finding {
         title: "A site deoptimizes again and again".to_owned(),
         evidence,
         advice: advice(row.reason.as_ref().map_or("", |reason| reason.as_str())).to_owned(),
-        compiled_in: Some(row.compiled_in),
         count: Some(row.traps.max(row.invalidations)),
         samples,
         ..Finding::new(Kind::DeoptLoop, Some(row.site), cost)
-    }
+    };
+    let mut in_each = row.compiled_in.into_iter().map(|method| Finding {
+        compiled_in: Some(method),
+        ..finding.clone()
+    });
+    in_each.find(run.wanted)
 }
 
 fn times(n: u64) -> String {
@@ -56,9 +60,11 @@ fn times(n: u64) -> String {
 
 fn advice(reason: &str) -> &'static str {
     let has = |words: &[&str]| words.iter().any(|word| reason.contains(word));
-    if has(&["unstable", "unreached"]) {
+    if has(&["intrinsic"]) {
+        "Test first for what this call fails on, such as an overflow or a bad index; do not leave it to an exception."
+    } else if has(&["unstable", "unreached"]) {
         "Have the warm-up take this branch, or move the rare case into a method of its own."
-    } else if has(&["class_check", "bimorphic", "array_check", "type_checked"]) {
+    } else if has(&["class_check", "bimorphic", "array_check"]) {
         "Keep to one or two classes here, or let the warm-up see all of them."
     } else if has(&["null_", "range_check", "div0"]) {
         "Test for the bad value first; do not leave it to an exception."

@@ -74,7 +74,7 @@ pub fn find(run: &Run) -> Vec<Finding> {
     let tiers = Tiers::new(run);
     let mut findings: Vec<_> = cache_full(run).into_iter().collect();
     findings.extend(gave_up(run, &tiers));
-    if let Some(flag) = run.jvm.flag_against_c2() {
+    if let Some(flag) = flag_against_c2(run) {
         findings.push(c2_is_off(run, &flag));
     }
     if run.is_sampled() {
@@ -133,6 +133,12 @@ fn cache_full(run: &Run) -> Option<Finding> {
         advice: advice + ".",
         ..Finding::new(Kind::CodeCacheFull, None, f64::INFINITY)
     })
+}
+
+/// Another flag may overrule it, as `-XX:+TieredCompilation` does `-XX:+NeverActAsServerClassMachine`.
+fn flag_against_c2(run: &Run) -> Option<String> {
+    let unused = |_: &String| run.compilations.iter().all(|c| c.code.tier < C2);
+    run.jvm.flag_against_c2().filter(unused)
 }
 
 fn c2_is_off(run: &Run, flag: &str) -> Finding {
@@ -378,7 +384,7 @@ const BACKLOG_ADVICE: &str = "Give the JVM more cores, or keep it running betwee
 fn backlog(run: &Run) -> Option<Finding> {
     // A log that is cut off does not say which tasks left the queue.
     let end_ms = run.jvm.end_ms.filter(|_| !run.log.gaps.cut_off)?;
-    if run.jvm.cache_full.is_some() || run.jvm.flag_against_c2().is_some() {
+    if run.jvm.cache_full.is_some() || flag_against_c2(run).is_some() {
         return None;
     }
     let waited = |waiting: &Waiting| end_ms.saturating_sub(waiting.since_ms);

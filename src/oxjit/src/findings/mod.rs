@@ -156,6 +156,7 @@ struct Run<'a> {
     invalidations: &'a [Invalidation],
     traps: &'a [Trap],
     bans: &'a [Ban],
+    wanted: &'a dyn Fn(&Finding) -> bool,
 }
 
 impl Run<'_> {
@@ -175,8 +176,10 @@ impl Run<'_> {
     }
 }
 
-/// Every finding, the most costly first.
-pub fn find(log: &Log) -> Vec<Finding> {
+/// The findings that are `wanted`, the most costly first.
+///
+/// A finding may stand for several places and names only one, so they are chosen before they are merged.
+pub fn find(log: &Log, wanted: impl Fn(&Finding) -> bool) -> Vec<Finding> {
     fn of_run<T>(events: &[T], run: u32, run_of: fn(&T) -> u32) -> &[T] {
         let later = &events[events.partition_point(|event| run_of(event) < run)..];
         &later[..later.partition_point(|event| run_of(event) == run)]
@@ -190,9 +193,10 @@ pub fn find(log: &Log) -> Vec<Finding> {
             invalidations: of_run(&log.invalidations, number, |i| i.at.run),
             traps: of_run(&log.traps, number, |trap| trap.first.run),
             bans: of_run(&log.bans, number, |ban| ban.at.run),
+            wanted: &wanted,
         };
         let found = [methods::find, deopts::find, calls::find].map(|find| find(&run));
-        for mut finding in found.into_iter().flatten() {
+        for mut finding in found.into_iter().flatten().filter(&wanted) {
             finding.runs.push(number);
             all.push(finding);
         }

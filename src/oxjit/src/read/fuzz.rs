@@ -47,7 +47,7 @@ fn assert_survives(bytes: &[u8]) {
             assert!(log.compilations.is_sorted_by_key(|c| c.at));
             assert!(log.invalidations.is_sorted_by_key(|i| i.at));
             assert_eq!(log.jvms.len(), log.runs as usize);
-            crate::findings::find(&log);
+            crate::findings::find(&log, |_| true);
             assert!(log.compilations.iter().all(|c| c.code.tier <= C2));
         }
         Err(error) => assert!(matches!(error, ReadError::NoEvents), "{error}"),

@@ -18,7 +18,7 @@ mod text;
 mod xml;
 
 use std::borrow::Cow;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -82,7 +82,8 @@ fn read_file(input: Input, recorder: &mut Recorder) -> Result<(), ReadError> {
         true => recording::read(input.bytes, recorder)?,
         false => read_lines(input.bytes, recorder)?,
     }
-    recorder.log.gaps.cut_off |= input.cut_off.get();
+    // In a folder, an empty log is that of a JVM that was killed early.
+    recorder.log.gaps.cut_off |= input.cut_off.get() || input.start.is_empty();
     Ok(())
 }
 
@@ -100,13 +101,12 @@ fn read_lines(input: impl Read, recorder: &mut Recorder) -> Result<(), ReadError
     let mut bytes = Vec::new();
     loop {
         bytes.clear();
-        let mut bounded = input.by_ref().take(MAX_LINE_BYTES as u64 + 1);
-        if bounded.read_until(b'\n', &mut bytes)? == 0 {
+        let ended = next_line(&mut input, &mut bytes)?;
+        if !ended && bytes.is_empty() {
             break;
         }
         recorder.line += 1;
-        let ended = bytes.ends_with(b"\n");
-        if !ended && bytes.len() > MAX_LINE_BYTES {
+        if bytes.len() > MAX_LINE_BYTES {
             return Err(ReadError::LongLine(recorder.line));
         }
         let bytes = if ended {
@@ -136,6 +136,29 @@ fn read_lines(input: impl Read, recorder: &mut Recorder) -> Result<(), ReadError
         xml.finish(recorder);
     }
     Ok(())
+}
+
+/// Reads up to an LF, a CRLF or a CR, and returns whether there was one. It stops soon after
+/// `MAX_LINE_BYTES`.
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    while line.len() <= MAX_LINE_BYTES {
+        let buffer = input.fill_buf()?;
+        let end = memchr::memchr2(b'\n', b'\r', buffer);
+        let length = end.unwrap_or(buffer.len());
+        line.extend_from_slice(&buffer[..length]);
+        if let Some(end) = end {
+            let after_cr = buffer[end] == b'\r';
+            input.consume(end + 1);
+            if after_cr && input.fill_buf()?.starts_with(b"\n") {
+                input.consume(1);
+            }
+            return Ok(true);
+        } else if length == 0 {
+            break;
+        }
+        input.consume(length);
+    }
+    Ok(false)
 }
 
 #[cfg(test)]

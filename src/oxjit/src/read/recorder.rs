@@ -90,6 +90,8 @@ impl Recorder {
         self.run.by_id.is_empty()
             && self.run.invalidated.is_empty()
             && !self.log.bans.last().is_some_and(banned_now)
+            // A JVM that only interprets has no events, and that is its finding.
+            && self.jvm.flag_against_c2().is_none()
     }
 
     pub fn wants_tree(&self, method: &Name) -> bool {
@@ -291,7 +293,9 @@ impl Recorder {
         let version = log.jvms.iter().rev().find_map(|jvm| jvm.version.clone());
         log.jvm_version = version;
         let lowest_id = log.compilations.iter().map(|c| c.code.id).min();
-        log.gaps.starts_late |= !recorded && lowest_id.is_none_or(|id| id > MAX_FIRST_ID);
+        // An XML log shows by its header that it is whole, even if nothing was compiled.
+        let is_text = log.format != Format::LogCompilation;
+        log.gaps.starts_late |= !recorded && lowest_id.map_or(is_text, |id| id > MAX_FIRST_ID);
         log.compilations.sort_unstable_by_key(|c| c.at);
         log.invalidations
             .sort_by_key(|invalidation| invalidation.at);

@@ -46,11 +46,10 @@ pub fn report(
     let pattern = view.method.as_ref().or(view.inlining.as_ref());
     let chosen = pattern.map(|pattern| (pattern, choose(pattern, &[&log])));
 
-    let mut found = crate::findings::find(&log);
-    found.retain(|finding| !(view.hide_jdk && finding.is_in_jdk()));
-    if let Some((_, chosen)) = &chosen {
-        found.retain(|finding| finding.concerns(|name| chosen.contains(name)));
-    }
+    let found = crate::findings::find(&log, |finding| {
+        let named = |(_, chosen): &(_, HashSet<_>)| finding.concerns(|name| chosen.contains(name));
+        chosen.iter().all(named) && !(view.hide_jdk && finding.is_in_jdk())
+    });
     let section = Section::new(&log, &found, view.top.findings());
     let jvms = findings::jvms(&log, top);
 

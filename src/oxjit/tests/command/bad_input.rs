@@ -23,6 +23,7 @@ fn other_ways_of_saving_give_the_same_report() {
         let marked = format!("\u{feff}{log}");
         for saved in [
             log.replace('\n', "\r\n").into_bytes(),
+            log.replace('\n', "\r").into_bytes(),
             log.replace('\n', "  \n\n").into_bytes(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.into_bytes(),
@@ -249,4 +250,13 @@ fn names_and_reasons_stay_text() {
         json(&log)["compilations"][0]["method"],
         "demo.App::<script>\"\u{1b}[2J\u{7}\u{202e}"
     );
+}
+
+#[test]
+fn an_empty_log_among_others_leaves_check_unsure() {
+    let dir = TempDir::new().unwrap();
+    for (name, log, code) in [("pid1.xml", XML, 0), ("pid2.xml", "", 2)] {
+        fs::write(dir.path().join(name), log).unwrap();
+        assert_eq!(oxjit(&dir, &["check", ".", "--max-deopts=9"]).code, code);
+    }
 }

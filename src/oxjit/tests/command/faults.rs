@@ -1,4 +1,4 @@
-//! The programs of `Faults.java`, compiled once for all tests.
+//! The programs that the tests run, above all `Faults.java`, compiled once for all of them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,12 +19,22 @@ pub static CLASSES: LazyLock<PathBuf> = LazyLock::new(|| {
     fs::write(dir.join("Faults.java"), SOURCE).unwrap();
     fs::write(dir.join("Lengthy.java"), lengthy()).unwrap();
     let jdk = &Jdk::all()[0];
-    let sources = ["Faults.java", "Lengthy.java"];
-    jdk.run(
-        "javac",
-        &dir,
-        &[&["--release", "17", "-d", "classes"], &sources[..]].concat(),
-    );
+    let others = [
+        "tests/command/Workload.java",
+        "tests/command/Fork.java",
+        "../../java/harness/src/main/java/dev/oxcopy/examples/ListSwitch.java",
+    ]
+    .map(|source| format!("{}/{source}", env!("CARGO_MANIFEST_DIR")));
+    let mut args = vec![
+        "-J-XX:TieredStopAtLevel=1",
+        "--release",
+        "17",
+        "-d",
+        "classes",
+    ];
+    args.extend(["Faults.java", "Lengthy.java"]);
+    args.extend(others.iter().map(String::as_str));
+    jdk.run("javac", &dir, &args);
     jdk.run("jar", &dir, &["cf", "faults.jar", "-C", "classes", "."]);
     dir.join("classes")
 });
@@ -35,6 +45,13 @@ fn lengthy() -> String {
     let parameters: Vec<_> = (0..120).map(|n| format!("long a{n}")).collect();
     let (parameters, arguments) = (parameters.join(", "), ["i"; 120].join(", "));
     let (big, huge, part) = (steps(40), steps(900), steps(10));
+    let looping = |name, body: &str| {
+        format!(
+            "class {name} {{ public static void main(String[] a) {{
+               int i = 1; for (int n = 0; n < 2000; n++) {{ {body} }} }} }}"
+        )
+    };
+    let (over, under) = (looping("Over", &huge), looping("Under", &steps(700)));
     format!(
         "class Lengthy {{
            static int big(int i) {{ {big} return i; }}
@@ -43,8 +60,19 @@ fn lengthy() -> String {
            static int callWide(int i) {{ return wide({arguments}); }}
            static int part(int i) {{ {part} return i; }}
            static int split(int i) {{ return part(part(i)); }}
-         }}"
+         }}
+         {over}
+         {under}"
     )
+}
+
+/// Each JDK, with a folder in which it can run `Workload`.
+pub fn workloads() -> impl Iterator<Item = (Jdk, TempDir)> {
+    Jdk::all().into_iter().map(|jdk| {
+        let (dir, class) = (TempDir::new().unwrap(), "Workload.class");
+        fs::copy(CLASSES.join(class), dir.path().join(class)).unwrap();
+        (jdk, dir)
+    })
 }
 
 /// The line of `Faults.java` that ends with this comment.
@@ -58,14 +86,15 @@ pub fn line_of(comment: &str) -> usize {
 
 /// The command that runs `Faults`. `flags` and `arguments` are separated by spaces.
 pub fn java(jdk: &Jdk, flags: &str, arguments: &str) -> Vec<String> {
+    program(jdk, &format!("{flags} Faults {arguments}"))
+}
+
+/// The command that runs any of the classes. `words` are separated by spaces.
+pub fn program(jdk: &Jdk, words: &str) -> Vec<String> {
     let text = |path: &Path| path.to_str().unwrap().to_owned();
-    let mut words = vec![text(&jdk.tool("java")), "-cp".to_owned(), text(&CLASSES)];
-    let rest = flags
-        .split_whitespace()
-        .chain(["Faults"])
-        .chain(arguments.split(' '));
-    words.extend(rest.map(str::to_owned));
-    words
+    let mut command = vec![text(&jdk.tool("java")), "-cp".to_owned(), text(&CLASSES)];
+    command.extend(words.split_whitespace().map(str::to_owned));
+    command
 }
 
 /// Runs `Faults` on its own in `dir`, and returns what it printed.

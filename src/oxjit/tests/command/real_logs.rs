@@ -8,8 +8,9 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::faults::workloads;
 use crate::jdk::Jdk;
-use crate::support::{check, entries, fields, json, piped, workloads};
+use crate::support::{check, entries, fields, json, piped};
 
 const TO_XML: [&str; 3] = [
     "-XX:+UnlockDiagnosticVMOptions",

@@ -137,6 +137,19 @@ fn samples_rank_the_findings_of_an_xml_log() {
         fs::rename(dir.path().join("log.jfr"), dir.path().join("r")).unwrap();
         let args = ["report", "--json", "--hide-jdk", "log", "--recording", "r"];
         assert_eq!(oxjit(&dir, &args).json(), report);
+
+        // In the samples of another command, this one's hot calls would look cold.
+        logged(
+            &dir,
+            &[],
+            &java(&jdk, "-Xbatch", "missed-intrinsic cured 0"),
+        );
+        let reply = oxjit(&dir, &args);
+        assert!(
+            reply.err.contains("no samples of a JVM in this log"),
+            "{reply:?}"
+        );
+        assert_eq!(reply.json()["ranked_by"], "counts");
     }
 }
 

@@ -5,26 +5,19 @@ use std::fs;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::faults::logged;
 #[cfg(unix)]
 use crate::faults::{java, line_of};
+use crate::faults::{logged, program, workloads};
 use crate::jdk::Jdk;
-use crate::support::{compiled, entries, fields, oxjit, squeezed, workloads};
+use crate::support::{entries, fields, oxjit, squeezed};
 
 #[test]
 fn the_example_warms_up_deoptimizes_at_the_switch_and_recompiles() {
     const METHOD: &str = "dev.oxcopy.examples.ListSwitch::fillAndClear";
     for jdk in Jdk::all() {
-        let dir = compiled(
-            &jdk,
-            "../../java/harness/src/main/java/dev/oxcopy/examples/ListSwitch.java",
-        );
-        let java = jdk.tool("java");
-        let command = [
-            java.to_str().unwrap(),
-            "-Xbatch",
-            "dev.oxcopy.examples.ListSwitch",
-        ];
+        let dir = TempDir::new().unwrap();
+        let command = program(&jdk, "-Xbatch dev.oxcopy.examples.ListSwitch");
+        let command: Vec<_> = command.iter().map(String::as_str).collect();
         let reply = oxjit(
             &dir,
             &[
@@ -145,17 +138,15 @@ fn a_sigterm_stops_the_program_and_still_gives_the_report() {
 
     use nix::sys::signal::{Signal::SIGTERM, kill};
 
-    let dir = TempDir::new().unwrap();
-    let source = "class S { public static void main(String[] a) throws Exception {
-        System.out.println(); Thread.sleep(60_000); } }";
-    fs::write(dir.path().join("S.java"), source).unwrap();
-    let java = Jdk::all().into_iter().next().unwrap().tool("java");
-    let mut run = crate::support::command(&["run", "--", java.to_str().unwrap(), "S.java"])
-        .current_dir(&dir)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let (jdk, dir) = workloads().next().unwrap();
+    let java = jdk.tool("java");
+    let mut run =
+        crate::support::command(&["run", "--", java.to_str().unwrap(), "Workload", "hang"])
+            .current_dir(&dir)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
     run.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     kill(nix::unistd::Pid::from_raw(run.id() as i32), SIGTERM).unwrap();
     let output = run.wait_with_output().unwrap();
@@ -203,26 +194,43 @@ fn each_jvm_of_a_script_gets_a_log_and_is_named_in_the_report() {
 
 #[test]
 fn a_fork_that_inherits_the_flags_gets_its_own_log() {
-    // This is how JMH starts its forks.
-    let source = "import java.util.*;
-        class Fork { public static void main(String[] a) throws Exception {
-          if (a.length > 0) { for (int i = 0; i < 50_000; i++) B_run_jmhTest.run_avgt_jmhStub(); return; }
-          var command = new ArrayList<>(List.of(System.getProperty(\"java.home\") + \"/bin/java\"));
-          command.addAll(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());
-          command.addAll(List.of(\"Fork\", \"child\"));
-          System.exit(new ProcessBuilder(command).inheritIO().start().waitFor());
-        } }
-        class B_run_jmhTest { static int n; static void run_avgt_jmhStub() { n++; } }";
     let dir = TempDir::new().unwrap();
-    fs::write(dir.path().join("Fork.java"), source).unwrap();
-    Jdk::all()[0].run("javac", dir.path(), &["--release", "17", "Fork.java"]);
     for jdk in Jdk::all() {
-        let java = jdk.tool("java").to_str().unwrap().to_owned();
-        logged(&dir, &[], &[java, "-Xbatch".into(), "Fork".into()]);
+        logged(&dir, &[], &program(&jdk, "-Xbatch Fork"));
         let report = oxjit(&dir, &["report", "--json", "log"]).json();
         assert_eq!(
             fields(&report["jvms"], &["command", "benchmark"]),
             json!([["Fork", null], ["Fork child", "B.run"]])
         );
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_is_kept_whatever_its_folder_is_called() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let jdk = &Jdk::all()[0];
+    for name in [&b"say \"hi\""[..], b"caf\xe9", b"100%true"] {
+        let dir = TempDir::with_prefix(OsStr::from_bytes(name)).unwrap();
+        logged(&dir, &[], &java(jdk, "-Xbatch", "none cured 0"));
+        let reply = oxjit(&dir, &["check", "log", "--reaches-c2", "Faults"]);
+        assert_eq!(reply.code, 0, "{reply:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_jvm_in_a_container_is_given_no_path_of_the_host() {
+    let dir = TempDir::new().unwrap();
+    let host = dir.path().file_name().unwrap().to_str().unwrap();
+    let script = format!("case \"$*\" in *{host}*) exit 9;; esac\nexec \"$@\"\n");
+    let wrapper = dir.path().join("docker");
+    fs::write(&wrapper, script).unwrap();
+    let mut command = vec!["sh".to_owned(), "./docker".to_owned()];
+    command.extend(java(&Jdk::all()[0], "-Xbatch", "none cured 0"));
+    logged(&dir, &[], &command);
+    let reply = oxjit(&dir, &["check", "log", "--reaches-c2", "Faults"]);
+    assert_eq!(reply.code, 0, "{reply:?}");
 }

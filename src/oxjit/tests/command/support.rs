@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::io::{Seek, Write};
-use std::path::Path;
 use std::process::Command;
 
 use flate2::Compression;
@@ -10,7 +9,6 @@ use flate2::write::GzEncoder;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::jdk::Jdk;
 use crate::program::OXJIT;
 
 pub const TEXT: &str = include_str!("logs/story.txt");
@@ -84,22 +82,6 @@ pub fn entries(list: &Value) -> impl Iterator<Item = &Value> {
 /// `text` with each run of white space made one space, to look for table rows in.
 pub fn squeezed(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// A folder with the classes of one source file, named from the crate's root.
-pub fn compiled(jdk: &Jdk, source: &str) -> TempDir {
-    let dir = TempDir::new().unwrap();
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
-    jdk.run("javac", dir.path(), &["-d", ".", source.to_str().unwrap()]);
-    dir
-}
-
-/// Each JDK, with a folder in which it can run `Workload`.
-pub fn workloads() -> impl Iterator<Item = (Jdk, TempDir)> {
-    Jdk::all().into_iter().map(|jdk| {
-        let dir = compiled(&jdk, "tests/command/Workload.java");
-        (jdk, dir)
-    })
 }
 
 pub fn gzipped(bytes: impl AsRef<[u8]>) -> Vec<u8> {
