@@ -77,6 +77,16 @@ impl Jvm {
         }
     }
 
+    /// 21 for `21.0.10+7`.
+    pub fn feature_release(&self) -> Option<u32> {
+        let version = self.version.as_ref()?.as_str();
+        version
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    }
+
     /// The value of `-XX:name=value`. The last one counts, as in HotSpot.
     pub fn flag(&self, name: &str) -> Option<&str> {
         let mut flags = self.flags.iter().rev();

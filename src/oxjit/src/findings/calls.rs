@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::limits;
-use super::{Finding, HOT_COUNT, Kind, RUNS_PER_COUNT, Receiver, Run, SAMPLE_NS};
+use super::{Finding, HOT_COUNT, HOT_SAMPLES, Kind, RUNS_PER_COUNT, Receiver, Run, SAMPLE_NS};
 use crate::intrinsics::{self, Candidate};
 use crate::model::{C2, CallSite, Format, HUGE_METHOD_BYTES, Outcome, Site};
 use crate::name::Name;
@@ -17,6 +17,24 @@ const MAJOR_RECEIVER_PERCENT: u64 = 90;
 const MAX_SHOWN_RECEIVERS: usize = 4;
 const MEGAMORPHIC_ADVICE: &str = "Give each common receiver a call site of its own, with an \
     instanceof test or a copy of the caller, or sort the work by class.";
+
+/// Where the recorder drops the samples in dispatch stubs, each one left stands for about this many.
+const LOSSY_WEIGHT: u64 = 5;
+const LOSSY_NOTE: &str =
+    " Its true share is higher: before JDK 25, the recorder drops most samples of such a call.";
+
+/// The samples that a megamorphic call would have if none were dropped. A few prove nothing by
+/// themselves, unless its `count` bears them out.
+fn with_dropped(run: &Run, samples: u64, count: u64) -> u64 {
+    let lossy = run
+        .jvm
+        .feature_release()
+        .is_some_and(|release| release < 25);
+    match lossy && (samples >= HOT_SAMPLES || count >= HOT_COUNT) {
+        true => samples * LOSSY_WEIGHT,
+        false => samples,
+    }
+}
 
 /// What a cure may save: nanoseconds for each call, and a part of the samples.
 fn gain(kind: Kind) -> (f64, f64) {
@@ -126,14 +144,20 @@ fn one_for_each_cure(mut findings: Vec<Finding>) -> Vec<Finding> {
 fn examine(run: &Run, call: &CallSite) -> Option<Finding> {
     let at_site = run.jvm.profile.at(&call.site);
     let samples = run.is_sampled().then(|| at_site.map_or(0, |at| at.samples));
-    if !samples.map_or(call.count_here >= HOT_COUNT, |samples| run.is_hot(samples)) {
+    let dispatches =
+        matches!(&call.outcome, Outcome::Refused(why) if why.as_str() == "virtual call");
+    let weight = samples.map(|samples| match dispatches {
+        true => with_dropped(run, samples, call.count_here),
+        false => samples,
+    });
+    if !weight.map_or(call.count_here >= HOT_COUNT, |weight| run.is_hot(weight)) {
         return None;
     }
     let callee = &call.callee;
     let candidate = intrinsics::candidate(&callee.method, || callee.signature.clone());
     let mut finding = match (&call.outcome, candidate) {
         (_, Some(candidate)) => missed_intrinsic(run, call, candidate),
-        (Outcome::Refused(why), _) if why.as_str() == "virtual call" => megamorphic(call, at_site)?,
+        _ if dispatches => megamorphic(call, at_site)?,
         (Outcome::Refused(why), _) => not_inlined(run, callee, why)?,
         _ => return None,
     };
@@ -144,9 +168,12 @@ fn examine(run: &Run, call: &CallSite) -> Option<Finding> {
     ];
     let heat: Vec<_> = heat.into_iter().flatten().collect();
     finding.evidence = format!("{}. {}", heat.join("; "), finding.evidence);
+    if weight != samples {
+        finding.evidence += LOSSY_NOTE;
+    }
     let (ns, part) = gain(finding.kind);
-    finding.cost = match samples {
-        Some(samples) => samples as f64 * SAMPLE_NS * part,
+    finding.cost = match weight {
+        Some(weight) => weight as f64 * SAMPLE_NS * part,
         None => call.count_here as f64 * RUNS_PER_COUNT * ns,
     };
     (finding.count, finding.samples) = (call.count, samples);
@@ -163,7 +190,7 @@ fn not_inlined(run: &Run, callee: &Site, reason: &Name) -> Option<Finding> {
     if bytes > Some(HUGE_METHOD_BYTES) && run.jvm.switch("DontCompileHugeMethods") != Some(false) {
         return None;
     }
-    let obstacle = limits::obstacle(reason.as_str(), run.jvm)?;
+    let obstacle = limits::obstacle(reason.as_str(), &callee.method, run.jvm)?;
     let size = bytes.map_or("bytecode of unknown size".to_owned(), |bytes| {
         format!("{} bytes of bytecode", grouped(bytes.into()))
     });
@@ -254,7 +281,8 @@ fn megamorphic(call: &CallSite, at_site: Option<&SiteSamples>) -> Option<Finding
 
 /// Samples show a megamorphic call even if it was compiled before the recording began.
 fn sampled_megamorphic(run: &Run, at: &SiteSamples) -> Option<Finding> {
-    if at.callees.len() < 3 || !run.is_hot(at.samples) {
+    let weight = with_dropped(run, at.samples, 0);
+    if at.callees.len() < 3 || !run.is_hot(weight) {
         return None;
     }
     let receivers = sampled_receivers(at);
@@ -270,11 +298,12 @@ fn sampled_megamorphic(run: &Run, at: &SiteSamples) -> Option<Finding> {
     {
         return None;
     }
-    let cost = at.samples as f64 * SAMPLE_NS * gain(Kind::Megamorphic).1;
+    let note = if weight > at.samples { LOSSY_NOTE } else { "" };
+    let cost = weight as f64 * SAMPLE_NS * gain(Kind::Megamorphic).1;
     Some(Finding {
         title: format!("A hot call to {} is megamorphic", Name::from(name)),
         evidence: format!(
-            "{}. {}",
+            "{}. {}{note}",
             run.share(at.samples),
             sampled_evidence(&receivers)
         ),
@@ -335,7 +364,10 @@ mod tests {
 
     /// The receivers that are reported for one call site whose callees have these samples.
     fn receivers(callees: [(&str, usize); 3]) -> Vec<u64> {
-        let mut jvm = Jvm::default();
+        receivers_in(Jvm::default(), callees)
+    }
+
+    fn receivers_in(mut jvm: Jvm, callees: [(&str, usize); 3]) -> Vec<u64> {
         for (callee, samples) in callees {
             let frames =
                 [callee, "A::caller"].map(|name| (Site::new(name.into(), Some(1)), Mode::Compiled));
@@ -351,6 +383,19 @@ mod tests {
             .into_iter()
             .filter(|f| f.kind == Kind::Megamorphic);
         found.flat_map(|f| f.receivers).map(|r| r.count).collect()
+    }
+
+    #[test]
+    fn few_samples_count_for_more_where_the_recorder_drops_most() {
+        for (version, expected) in [("17.0.15+6", &[2, 2, 2][..]), ("25+36", &[])] {
+            let mut jvm = Jvm {
+                version: Some(version.into()),
+                ..Jvm::default()
+            };
+            (0..1000).for_each(|_| jvm.profile.add(std::iter::empty()));
+            let callees = [("B::m", 2), ("C::m", 2), ("D::m", 2)];
+            assert_eq!(receivers_in(jvm, callees), expected);
+        }
     }
 
     #[test]

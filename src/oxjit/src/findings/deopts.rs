@@ -23,7 +23,10 @@ fn finding(run: &Run, row: DeoptSite) -> Option<Finding> {
     let cost = row.traps as f64 * TRAP_NS
         + row.invalidations as f64 * DISCARD_NS
         + samples.unwrap_or(0) as f64 * SAMPLE_NS / 2.0;
-    let discarded = format!("compiled code was discarded {}", times(row.invalidations));
+    let discarded = match row.invalidations {
+        0 => "the JVM kept the code that traps".to_owned(),
+        n => format!("compiled code was discarded {}", times(n)),
+    };
     let mut evidence = match run.log.format {
         Format::LogCompilation | Format::FlightRecording if row.traps > 0 => {
             format!(

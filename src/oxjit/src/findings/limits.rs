@@ -2,6 +2,7 @@
 
 use super::Limit;
 use crate::jvm::Jvm;
+use crate::name::Name;
 
 pub struct Obstacle {
     pub limit: Option<Limit>,
@@ -13,9 +14,12 @@ pub struct Obstacle {
 /// `None` for refusals that are asked for or cannot be helped, such as those of natives.
 ///
 /// The defaults are those of JDK 17 to 25 on x86-64 and AArch64.
-pub fn obstacle(reason: &str, jvm: &Jvm) -> Option<Obstacle> {
-    const SPLIT: &str = "Move the callee's rare paths into methods of their own";
+pub fn obstacle(reason: &str, callee: &Name, jvm: &Jvm) -> Option<Obstacle> {
     const SHRINK: &str = "Make the caller smaller, so that its hot calls fit.";
+    let split = match callee.is_jdk() {
+        true => "The callee is the JDK's, so call it less often",
+        false => "Move the callee's rare paths into methods of their own",
+    };
     let limit = |flag, default| Limit {
         flag,
         value: jvm
@@ -39,22 +43,22 @@ pub fn obstacle(reason: &str, jvm: &Jvm) -> Option<Obstacle> {
         "hot method too big" => tunable(
             limit("FreqInlineSize", 325),
             "that is over the limit for a hot call",
-            SPLIT,
+            split,
         ),
         "too big" => tunable(
             limit("MaxInlineSize", 35),
             "that is over the limit for a call that most runs of its caller skip",
-            SPLIT,
+            split,
         ),
         "already compiled into a big method" => tunable(
             machine_code(),
             "its machine code, with all that it inlines, is over the limit in bytes",
-            SPLIT,
+            split,
         ),
         "already compiled into a medium method" => tunable(
             machine_code(),
             "its machine code is over a quarter of the limit in bytes",
-            SPLIT,
+            split,
         ),
         "inlining too deep" => tunable(
             limit("MaxInlineLevel", 15),
@@ -71,7 +75,10 @@ pub fn obstacle(reason: &str, jvm: &Jvm) -> Option<Obstacle> {
         ),
         "unloaded signature classes" => fixed(
             "a class in its signature was not loaded yet",
-            "Load the classes of its parameters and result before it gets hot.",
+            match callee.is_jdk() {
+                true => "The callee is the JDK's, so call it less often, or try a newer JDK.",
+                false => "Load the classes of its parameters and result before it gets hot.",
+            },
         ),
         "not attempted" if jvm.switch("Inline") == Some(false) => {
             fixed("inlining is off (-XX:-Inline)", "Remove that flag.")

@@ -29,7 +29,7 @@ impl Section {
             Ranking::Samples => "execution samples",
             Ranking::Counts => "the call counts in the log",
             Ranking::SamplesAndCounts => "execution samples, or call counts in JVMs with too few",
-            Ranking::Events => "their events alone, as there are no counts or samples",
+            Ranking::Events => "their events alone, for want of counts or samples",
         };
         let heading = match all.len() {
             0 if blind.is_empty() => {
@@ -130,8 +130,8 @@ fn recording_note(log: &Log) -> Option<String> {
 
 fn samples_note(log: &Log) -> Option<String> {
     let most = log.jvms.iter().map(|jvm| jvm.profile.total).max()?;
-    let unused = most > 0 && findings::ranking(log) == Ranking::Counts;
-    unused.then(|| format!("Too few samples to rank by ({most}); run the program for longer."))
+    let unused = most > 0 && matches!(findings::ranking(log), Ranking::Counts | Ranking::Events);
+    unused.then(|| format!("Too few samples to rank by ({most}); run or record for longer."))
 }
 
 /// Says which JVM is which, if there are several.
@@ -144,8 +144,11 @@ pub fn jvms(log: &Log, top: usize) -> Option<Table> {
         let file = jvm.file.as_ref().and_then(|file| file.file_name());
         let file = Name::from(file.unwrap_or_default().to_string_lossy().as_ref());
         let pid = jvm.pid.map_or("?".to_owned(), |pid| pid.to_string());
-        row![run, pid, grouped(compilations[run]), file, jvm.label()]
+        let jdk = jvm
+            .feature_release()
+            .map_or("?".to_owned(), |n| n.to_string());
+        row![run, pid, jdk, grouped(compilations[run]), file, jvm.label()]
     });
-    let header = &["JVM", "pid", "compilations", "log", "program"];
-    (log.runs > 1).then(|| Table::new(count(log.runs, "JVM"), (header, 3), rows, top))
+    let header = &["JVM", "pid", "JDK", "compilations", "log", "program"];
+    (log.runs > 1).then(|| Table::new(count(log.runs, "JVM"), (header, 4), rows, top))
 }

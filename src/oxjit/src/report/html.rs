@@ -146,7 +146,12 @@ fn row(log: &Log, life: &Life, axis: &Axis) -> Markup {
     let tip = |at, text| format!("{}: {text}", words::when(at));
     html! {
         div.row {
-            div.method title=(life.title) { bdi { (life.method) } }
+            div.method title=(life.title) {
+                bdi {
+                    (life.method)
+                    @if log.runs > 1 { " in JVM " (life.events[0].at().run) }
+                }
+            }
             div.track {
                 i.t0.bar style="left:0;right:0" {}
                 @for event in &life.events {

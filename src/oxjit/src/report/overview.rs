@@ -1,7 +1,7 @@
 //! The whole log as a few tables.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Cause, Format, Log};
 use crate::summary::{self, CalleeCount, DeoptSite};
@@ -11,8 +11,9 @@ use crate::words;
 /// One line on what was read.
 pub fn headline(log: &Log) -> String {
     let mut line = format!("{} log", log.format);
-    if let Some(version) = &log.jvm_version {
-        line += &format!(" of JVM {version}");
+    let versions: BTreeSet<_> = log.jvms.iter().flat_map(|jvm| &jvm.version).collect();
+    for (index, version) in versions.into_iter().enumerate() {
+        line += &format!(" {} {version}", if index == 0 { "of JVM" } else { "and" });
     }
     line += &format!(": {}", count(log.compilations.len(), "compilation"));
     let samples: u64 = log.jvms.iter().map(|jvm| jvm.profile.total).sum();

@@ -459,3 +459,25 @@ fn c2_is_not_called_off_in_a_jvm_that_used_it() {
     let args = "<args>\n-XX:+NeverActAsServerClassMachine -XX:+TieredCompilation\n</args>\n<tty>";
     assert_eq!(check(XML.replace("<tty>", args), "--no-finding not-c2"), 0);
 }
+
+#[test]
+fn nobody_is_told_to_edit_the_jdk() {
+    let refused = XML.replace("count='9'", "count='9000'");
+    let refused = refused.replace("native method", "hot method too big");
+    let in_jdk = refused.replace("name='demo.App'", "name='java.util.Map'");
+    assert_says(first(&json(refused), "not-inlined"), "advice", "rare paths");
+    assert_says(first(&json(in_jdk), "not-inlined"), "advice", "less often");
+}
+
+#[test]
+fn jvms_of_different_releases_are_told_apart() {
+    let on = |release| XML.replace("<tty>", &format!("<release>\n{release}\n</release>\n<tty>"));
+    let dir = TempDir::new().unwrap();
+    fs::write(dir.path().join("log"), on("21.0.1") + &on("25+36")).unwrap();
+    let out = squeezed(&oxjit(&dir, &["report", "log", "--html", "page"]).out);
+    for part in ["of JVM 21.0.1 and 25+36:", "0 1 21 4 log", "1 1 25 4 log"] {
+        assert!(out.contains(part), "{part} in {out}");
+    }
+    let page = fs::read_to_string(dir.path().join("page")).unwrap();
+    assert!(page.contains("demo.App::work in JVM 1"), "{page}");
+}
