@@ -43,6 +43,12 @@ class FailSafeTest {
   }
 
   @Test
+  void withTheRouteSetToTheJdk() {
+    Jvm.Run run = Jvm.newest().run(folder, List.of(AGENT, "-Doxcopy.route=jdk"), Work.class);
+    assertThat(run.complaint()).contains("because oxcopy.route is set to jdk");
+  }
+
+  @Test
   void withNativeAccessDenied() {
     assumeTrue(Jvm.newest().release() >= 24);
     String classPath = System.getProperty("test.classpath");

@@ -3,6 +3,7 @@ package dev.oxcopy.agent;
 import static dev.oxcopy.agent.Jvm.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxcopy.programs.Borderline;
 import dev.oxcopy.programs.Bystander;
 import dev.oxcopy.programs.Crowded;
 import dev.oxcopy.programs.Work;
@@ -64,11 +65,37 @@ class UseTest {
   @MethodSource("dev.oxcopy.agent.Jvm#all")
   void theApplicationNoticesNothingUntilItAsksJmx(Jvm jvm) {
     String without = jvm.run(folder, List.of(), Bystander.class).quiet();
-    assertThat(without).contains("OwnLogManager");
+    assertThat(without).contains("OwnLogManager", "own=yes");
     List<String> flags = List.of(agent("wait"), "-Xcheck:jni");
     assertThat(jvm.run(folder, flags, Bystander.class, "jmx").quiet())
         .startsWith(without)
         .contains("new String live 11000", "Work that went through the hooks");
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  void noWayOfStartingTakesTheApplicationsChoiceOfSecurityProperties(Jvm jvm) {
+    for (List<String> flags :
+        List.of(
+            List.of(agent("wait,copies=java.nio.HeapByteBuffer")),
+            List.of(agent("profile," + Written.OPTION)),
+            List.of(agent("wait"), "-Doxcopy.library=absent"))) {
+      assertThat(jvm.run(folder, flags, Bystander.class).out()).as("%s", flags).contains("own=yes");
+    }
+  }
+
+  @Test
+  void shortWideStringsAndDamagedStreamsAreTakenAndProfiled() throws IOException {
+    String without = Jvm.newest().run(folder, List.of(), Borderline.class).quiet();
+    for (String mode : List.of("wait,", "profile,")) {
+      List<String> flags = List.of(agent(mode + Written.OPTION));
+      assertThat(Jvm.newest().run(folder, flags, Borderline.class).quiet()).isEqualTo(without);
+      Written report = Written.in(folder);
+      assertThat(report.row("String.getBytes")).startsWith("live", "1", "0", "120 B");
+      assertThat(report.row("new String")).startsWith("live", "1", "0", "120 B");
+      // The error is at byte 100 of 960. Rust may leave the last character to the JDK.
+      assertThat(report.row("CharsetDecoder").get(3)).isIn("958 B", "960 B");
+    }
   }
 
   @ParameterizedTest

@@ -23,8 +23,7 @@ public final class Bystander {
     Path security = Files.writeString(Path.of("own.security"), "own=yes");
     System.setProperty("java.security.properties", security.toString());
     System.out.println(LogManager.getLogManager().getClass());
-    // Before 24, the library's look at the collector makes the JDK read its security properties.
-    System.out.println(Runtime.version().feature() < 24 ? "" : Security.getProperty("own"));
+    System.out.println("own=" + Security.getProperty("own"));
     Files.delete(security);
     System.out.println(String.class.getModule().isOpen("java.lang", Bystander.class.getModule()));
     System.out.println(ClassLoader.getSystemResource("org/objectweb/asm/ClassReader.class"));

@@ -97,6 +97,7 @@ record TextCases(Random random, Transcript log, Path file) {
     CharBuffer whole = charBuffer(chunk() + 2);
     CharBuffer dst = random.nextInt(30) == 0 ? whole.asReadOnlyBuffer() : whole;
     CharsetDecoder decoder = UTF_8.newDecoder().onMalformedInput(ACTIONS[random.nextInt(3)]);
+    decoder.replaceWith(random.nextInt(4) == 0 ? "?" : "\uFFFD");
     src.mark().limit(0);
     CoderResult result = CoderResult.UNDERFLOW;
     for (int step = chunk(); !result.isError(); ) {

@@ -64,6 +64,12 @@ final class BootClasses {
     field(textHooks, hook.threshold).setInt(null, length);
   }
 
+  /** Sets the shortest strings beyond Latin1 that the hooks pass on. */
+  void setWideThresholds(int chars, int bytes) throws ReflectiveOperationException {
+    field(textHooks, "encodeWideFrom").setInt(null, chars);
+    field(textHooks, "decodeWideFrom").setInt(null, bytes);
+  }
+
   void setCopyThreshold(int elements) throws ReflectiveOperationException {
     field(copyHooks, "copyFrom").setInt(null, elements);
   }

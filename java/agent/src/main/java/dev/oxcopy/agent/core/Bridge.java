@@ -40,10 +40,10 @@ final class Bridge extends Port {
   }
 
   @Override
-  protected void decode(ByteBuffer src, CharBuffer dst) {
+  protected void decode(ByteBuffer src, CharBuffer dst, boolean replace) {
     Transcoder transcoder = board.get(Hook.DECODER);
     if (transcoder != null) {
-      transcoder.decode(src, dst);
+      transcoder.decode(src, dst, replace);
     }
   }
 

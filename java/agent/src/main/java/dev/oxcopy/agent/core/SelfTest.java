@@ -1,5 +1,7 @@
 package dev.oxcopy.agent.core;
 
+import static java.nio.charset.CodingErrorAction.REPLACE;
+import static java.nio.charset.CodingErrorAction.REPORT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CoderResult;
+import java.nio.charset.CodingErrorAction;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +68,12 @@ final class SelfTest implements Transcoder {
                     new String(bytes, 1, bytes.length - 2, UTF_8),
                     new String(bytes, ISO_8859_1));
             case READ_STRING -> strict("newStringNoRepl", bytes);
-            case DECODER -> List.of(decoded(bytes, false), decoded(bytes, true));
+            case DECODER ->
+                List.of(
+                    decoded(bytes, false, REPORT),
+                    decoded(bytes, true, REPORT),
+                    decoded(bytes, false, REPLACE),
+                    decoded(bytes, true, REPLACE));
             case ENCODER -> List.of(encoded(text, false), encoded(text, true));
           });
     }
@@ -84,11 +92,11 @@ final class SelfTest implements Transcoder {
     }
   }
 
-  private static Object decoded(byte[] bytes, boolean arrayless) {
+  private static Object decoded(byte[] bytes, boolean arrayless, CodingErrorAction action) {
     ByteBuffer src = ByteBuffer.allocate(bytes.length + 3).put(3, bytes).position(3).slice();
     src = arrayless ? src.asReadOnlyBuffer() : src;
     CharBuffer dst = CharBuffer.allocate(400).position(5).slice();
-    CoderResult result = UTF_8.newDecoder().decode(src, dst, true);
+    CoderResult result = UTF_8.newDecoder().onMalformedInput(action).decode(src, dst, true);
     return List.of(result.toString(), src.position(), dst.flip());
   }
 
@@ -125,9 +133,9 @@ final class SelfTest implements Transcoder {
   }
 
   @Override
-  public void decode(ByteBuffer src, CharBuffer dst) {
+  public void decode(ByteBuffer src, CharBuffer dst, boolean replace) {
     if (serves()) {
-      candidate.decode(src, dst);
+      candidate.decode(src, dst, replace);
     }
   }
 }

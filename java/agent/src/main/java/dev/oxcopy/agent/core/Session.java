@@ -2,6 +2,7 @@ package dev.oxcopy.agent.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.oxcopy.Intrinsics;
 import dev.oxcopy.Oxcopy;
 import dev.oxcopy.agent.Engine;
 import dev.oxcopy.agent.Options;
@@ -14,6 +15,10 @@ import dev.oxcopy.agent.core.rewrite.Hook;
 import dev.oxcopy.agent.core.work.Copier;
 import dev.oxcopy.agent.core.work.CopyCensus;
 import dev.oxcopy.agent.core.work.TextCensus;
+import dev.oxcopy.internal.config.Headroom;
+import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.copy.CopyRouter;
+import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.internal.utf8.Offload;
 import java.io.File;
 import java.io.IOException;
@@ -86,8 +91,7 @@ public final class Session implements Engine {
   private void start() throws IOException, ReflectiveOperationException {
     // Loading makes a temporary file. Linking, which comes next, can be cut short at any point.
     holdingOffExit(Oxcopy::isNativeAvailable);
-    String notReady = Offload.start();
-    noLibrary = notReady == null ? null : Oxcopy.status().failure().orElse(notReady);
+    noLibrary = startLibrary();
     holdingOffExit(() -> JmxWatch.install(instrumentation, this::snapshot));
     if (noLibrary == null) {
       limits = Limits.current();
@@ -102,16 +106,45 @@ public final class Session implements Engine {
     text.switchOn(defined, board, limits, textCensus);
   }
 
+  /**
+   * Gives why Rust can't be used, or null. {@code Oxcopy.status()} would tell too, but it looks up
+   * the collector: see {@link #linkCopier}.
+   */
+  private static @Nullable String startLibrary() {
+    if (!Library.AVAILABLE) {
+      return Library.outcome().reason();
+    }
+    return Settings.CURRENT.route() == Settings.Route.JDK
+        ? "oxcopy.route is set to jdk"
+        : Offload.start();
+  }
+
+  /**
+   * Loads and links what the copier will need. The library's first big copy looks up the collector,
+   * and before JDK 24 that makes the JDK read its security properties, whose file the application
+   * may yet choose. So there the trial is too small to count as big, and the library does the rest
+   * at the application's first big copy that finds stack and heap to spare.
+   */
+  private void linkCopier() {
+    Copier trial = new Copier(newCopyCensus());
+    if (textCensus != null || Runtime.version().feature() >= 24) {
+      long[] sample = new long[Copier.BIG_BYTES / Long.BYTES];
+      trial.arraycopy(sample, 0, trial.copyOfRange(sample, 0, sample.length), 0, sample.length);
+    } else {
+      byte[] sample = new byte[Math.max(CopyRouter.SMALL, 1)];
+      Intrinsics.arraycopy(
+          sample, 0, Intrinsics.copyOfRange(sample, 0, sample.length), 0, sample.length);
+      Headroom.isEnough();
+    }
+  }
+
   private void replaceCopies(BootClasses defined, List<String> patterns)
       throws IOException, ReflectiveOperationException, AnalyzerException {
     if (copies == null) {
-      // A throwaway copier loads and links what the real one will need.
-      Copier trial = new Copier(newCopyCensus());
-      long[] sample = new long[Copier.BIG_BYTES / Long.BYTES];
-      trial.arraycopy(sample, 0, trial.copyOfRange(sample, 0, sample.length), 0, sample.length);
+      linkCopier();
       copyCensus = newCopyCensus();
       board.copier = new Copier(copyCensus);
-      defined.setCopyThreshold(sample.length);
+      defined.setCopyThreshold(Copier.BIG_BYTES / Long.BYTES);
       CopyInstaller installer = new CopyInstaller();
       holdingOffExit(() -> instrumentation.addTransformer(installer, true));
       copies = installer;
@@ -199,6 +232,8 @@ public final class Session implements Engine {
         noLibrary,
         limits.encodeFrom(),
         limits.decodeFrom(),
+        limits.encodeWideFrom(),
+        limits.decodeWideFrom(),
         hooks,
         copyHooks,
         installer == null ? List.of() : installer.patterns(),

@@ -102,7 +102,8 @@ final class TextInstaller implements ClassFileTransformer {
       }
       int from = hook.encodes() ? limits.encodeFrom() : limits.decodeFrom();
       // The test has counters of its own, so that reports show the application's work alone.
-      Transcoder candidate = serve(new Meter(), from, census == null ? null : new TextCensus());
+      Transcoder candidate =
+          serve(hook, new Meter(), limits, census == null ? null : new TextCensus());
       boot.setThreshold(hook, 1);
       if (SelfTest.passes(hook, candidate, board)) {
         boot.setThreshold(hook, census == null ? from : 1);
@@ -111,11 +112,11 @@ final class TextInstaller implements ClassFileTransformer {
         boot.setThreshold(hook, Integer.MAX_VALUE);
       }
     }
+    boot.setWideThresholds(limits.encodeWideFrom(), limits.decodeWideFrom());
     List<String> off = new ArrayList<>();
     for (Hook hook : Hook.values()) {
-      int from = hook.encodes() ? limits.encodeFrom() : limits.decodeFrom();
       if (passed.containsKey(hook)) {
-        board.set(hook, serve(meter(hook), from, census));
+        board.set(hook, serve(hook, meter(hook), limits, census));
       } else {
         off.add(hook.label + " (" + whyOff(hook) + ")");
       }
@@ -125,9 +126,12 @@ final class TextInstaller implements ClassFileTransformer {
     }
   }
 
-  private static Transcoder serve(Meter meter, int from, @Nullable TextCensus census) {
+  private static Transcoder serve(
+      Hook hook, Meter meter, Limits limits, @Nullable TextCensus census) {
+    int from = hook.encodes() ? limits.encodeFrom() : limits.decodeFrom();
+    int wideFrom = hook.encodes() ? limits.encodeWideFrom() : limits.decodeWideFrom();
     return census == null
         ? new Metered(new RustTranscoder(), meter)
-        : new TextProfiler(meter, from, census);
+        : new TextProfiler(meter, from, wideFrom, census);
   }
 }

@@ -2,17 +2,19 @@ package dev.oxcopy.internal.config;
 
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the defaults depend on.
  *
  * @param jdk the feature release
+ * @param given the collector, or null for that of this JVM
  * @param processors as many as the container allows
  * @param cache the bytes of the last cache level, or 0 if the system doesn't tell
  * @param cpuFlags the CPU's features by their Linux names, or none if the system doesn't tell
  */
 public record Machine(
-    int jdk, Collector collector, int processors, long cache, List<String> cpuFlags) {
+    int jdk, @Nullable Collector given, int processors, long cache, List<String> cpuFlags) {
   /** The garbage collector. */
   public enum Collector {
     SERIAL,
@@ -29,10 +31,18 @@ public record Machine(
   public static Machine current() {
     return new Machine(
         Runtime.version().feature(),
-        findCollector(),
+        null,
         Runtime.getRuntime().availableProcessors(),
         findCache(),
         findCpuFlags());
+  }
+
+  /**
+   * The collector, which is looked up only when asked for. Before JDK 24 the look-up makes the JDK
+   * read its security properties, after which an application can no longer choose their file.
+   */
+  public Collector collector() {
+    return given != null ? given : findCollector();
   }
 
   /** Whether the JDK's own copy uses streaming stores, as it does from 2.5 MiB. */

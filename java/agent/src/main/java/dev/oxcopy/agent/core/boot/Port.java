@@ -25,7 +25,7 @@ public abstract class Port {
 
   protected abstract @Nullable String decode(byte[] bytes, int from, int to, boolean strict);
 
-  protected abstract void decode(ByteBuffer src, CharBuffer dst);
+  protected abstract void decode(ByteBuffer src, CharBuffer dst, boolean replace);
 
   protected abstract boolean arraycopy(Object src, int srcPos, Object dest, int destPos, int count);
 

@@ -2,6 +2,8 @@ package dev.oxcopy.agent.core.boot;
 
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +18,19 @@ public final class TextHooks {
   /** The JDK refuses some longer text, in ways that differ by release. It gets all such text. */
   private static final int LONGEST = Integer.MAX_VALUE / 3 - 8;
 
+  /** The least length that {@link #isWide} and {@link #isDense} may be given. */
+  public static final int SHORTEST_SAMPLED = 16;
+
   // The shortest text that each hook takes.
   static int getBytesFrom = Integer.MAX_VALUE;
   static int newStringFrom = Integer.MAX_VALUE;
   static int readStringFrom = Integer.MAX_VALUE;
   static int decoderFrom = Integer.MAX_VALUE;
   static int encoderFrom = Integer.MAX_VALUE;
+
+  // The same for the hooks in String, if the text is mostly beyond Latin1.
+  static int encodeWideFrom = Integer.MAX_VALUE;
+  static int decodeWideFrom = Integer.MAX_VALUE;
 
   private TextHooks() {}
 
@@ -34,17 +43,41 @@ public final class TextHooks {
 
   @ForceInline
   static byte @Nullable [] encodeUtf16(byte[] value, boolean replace) {
-    return value.length >> 1 < getBytesFrom ? null : encode(value, false, !replace);
+    int length = value.length >> 1;
+    return length >= getBytesFrom || (length >= encodeWideFrom && isWide(value))
+        ? encode(value, false, !replace)
+        : null;
   }
 
   @ForceInline
   static @Nullable String newString(byte[] bytes, int offset, int length) {
-    return length < newStringFrom ? null : decode(bytes, offset, length, false);
+    return length >= newStringFrom || (length >= decodeWideFrom && isDense(bytes, offset, length))
+        ? decode(bytes, offset, length, false)
+        : null;
   }
 
   @ForceInline
   static @Nullable String readString(byte[] bytes, int offset, int length) {
-    return length < readStringFrom ? null : decode(bytes, offset, length, true);
+    return length >= readStringFrom || (length >= decodeWideFrom && isDense(bytes, offset, length))
+        ? decode(bytes, offset, length, true)
+        : null;
+  }
+
+  /**
+   * Guesses from two neighbours in the middle whether a string's UTF-16 is mostly beyond Latin1. It
+   * takes the chars to be little-endian; a wrong guess only picks the slower side.
+   */
+  @ForceInline
+  public static boolean isWide(byte[] value) {
+    int high = (value.length >> 1) | 1;
+    return (value[high] | value[high - 2]) != 0;
+  }
+
+  /** Guesses whether UTF-8 is mostly not ASCII. Two equal bytes may be a run of errors. */
+  @ForceInline
+  public static boolean isDense(byte[] bytes, int offset, int length) {
+    int middle = offset + (length >> 1);
+    return (bytes[middle] & bytes[middle - 5]) < 0 && bytes[middle] != bytes[middle - 5];
   }
 
   /**
@@ -56,11 +89,17 @@ public final class TextHooks {
    */
   @ForceInline
   @SuppressWarnings("ByteBufferBackingArray") // The index has the offset in it.
-  public static long decodeArrays(ByteBuffer src, int srcAt, CharBuffer dst, int dstAt, int room) {
-    return room < decoderFrom || isError(src.array(), srcAt) ? 0 : decodeAt(src, srcAt, dst, dstAt);
+  public static long decodeArrays(
+      ByteBuffer src, int srcAt, CharBuffer dst, int dstAt, int room, CharsetDecoder decoder) {
+    return room < decoderFrom || isError(src.array(), srcAt)
+        ? 0
+        : decodeAt(src, srcAt, dst, dstAt, decoder);
   }
 
-  /** As {@link #decodeArrays}, for the encoder. */
+  /**
+   * As {@link #decodeArrays}, for the encoder. Rust always stops at an error, as an encoder tells
+   * its replacement only by allocating a copy.
+   */
   @ForceInline
   public static long encodeArrays(CharBuffer src, int srcAt, ByteBuffer dst, int dstAt, int room) {
     return room < encoderFrom || isError(src.array(), srcAt) ? 0 : encodeAt(src, srcAt, dst, dstAt);
@@ -68,9 +107,9 @@ public final class TextHooks {
 
   /** Runs before the decoder's loop over buffers that have no array, and moves their positions. */
   @ForceInline
-  public static void decodeBuffers(ByteBuffer src, CharBuffer dst) {
+  public static void decodeBuffers(ByteBuffer src, CharBuffer dst, CharsetDecoder decoder) {
     if (Math.min(src.remaining(), dst.remaining()) >= decoderFrom && !dst.isReadOnly()) {
-      decodeAll(src, dst);
+      decodeAll(src, dst, decoder);
     }
   }
 
@@ -99,6 +138,12 @@ public final class TextHooks {
   private static boolean isError(char[] chars, int at) {
     return Character.isSurrogate(chars[at])
         && !(at + 1 < chars.length && Character.isSurrogatePair(chars[at], chars[at + 1]));
+  }
+
+  /** Whether the decoder would write for an error just what Rust does. */
+  private static boolean replaces(CharsetDecoder decoder) {
+    return decoder.malformedInputAction() == CodingErrorAction.REPLACE
+        && decoder.replacement().equals("\uFFFD");
   }
 
   @DontInline
@@ -132,11 +177,12 @@ public final class TextHooks {
   }
 
   @DontInline
-  private static long decodeAt(ByteBuffer src, int srcAt, CharBuffer dst, int dstAt) {
+  private static long decodeAt(
+      ByteBuffer src, int srcAt, CharBuffer dst, int dstAt, CharsetDecoder decoder) {
     try {
       int from = srcAt - src.arrayOffset();
       int to = dstAt - dst.arrayOffset();
-      Port.instance.decode(src.position(from), dst.position(to));
+      Port.instance.decode(src.position(from), dst.position(to), replaces(decoder));
       return (long) (src.position() - from) << 32 | (dst.position() - to);
     } catch (VirtualMachineError | LinkageError | RuntimeException e) {
       Port.failure = e;
@@ -150,11 +196,11 @@ public final class TextHooks {
   }
 
   @DontInline
-  private static void decodeAll(ByteBuffer src, CharBuffer dst) {
+  private static void decodeAll(ByteBuffer src, CharBuffer dst, CharsetDecoder decoder) {
     int from = src.position();
     int to = dst.position();
     try {
-      Port.instance.decode(src, dst);
+      Port.instance.decode(src, dst, replaces(decoder));
     } catch (VirtualMachineError | LinkageError | RuntimeException e) {
       Port.failure = e;
       try {

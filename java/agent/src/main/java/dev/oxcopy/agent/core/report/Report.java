@@ -78,6 +78,15 @@ public final class Report {
             "  The hooks take text that is not plain ASCII, from %d chars or %d bytes.",
             snapshot.encodeFrom(),
             snapshot.decodeFrom()));
+    if (snapshot.encodeWideFrom() < snapshot.encodeFrom()
+        || snapshot.decodeWideFrom() < snapshot.decodeFrom()) {
+      line(
+          String.format(
+              Locale.ROOT,
+              "  They take strings in a script beyond Latin1 from %d chars or %d bytes.",
+              Math.min(snapshot.encodeWideFrom(), snapshot.encodeFrom()),
+              Math.min(snapshot.decodeWideFrom(), snapshot.decodeFrom())));
+    }
     snapshot.hooks().stream()
         .map(HookCounts::state)
         .filter(state -> !state.equals(HookCounts.LIVE))

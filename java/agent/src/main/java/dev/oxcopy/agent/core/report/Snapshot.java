@@ -20,6 +20,8 @@ public record Snapshot(
     @Nullable String noLibrary,
     int encodeFrom,
     int decodeFrom,
+    int encodeWideFrom,
+    int decodeWideFrom,
     List<HookCounts> textHooks,
     List<HookCounts> copyHooks,
     List<String> patterns,

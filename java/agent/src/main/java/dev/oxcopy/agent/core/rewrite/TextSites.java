@@ -161,7 +161,8 @@ final class TextSites {
       code.at(room).accept(out);
     }
     String buffers = method.desc.substring(1, method.desc.indexOf(')'));
-    call(out, hook, "(" + buffers.replace(";", ";I") + "I)J");
+    String decoder = pushDecoder(out, hook);
+    call(out, hook, "(" + buffers.replace(";", ";I") + "I" + decoder + ")J");
     out.visitInsn(DUP2);
     addTo(out, dstAt);
     out.visitLdcInsn(Integer.SIZE);
@@ -183,8 +184,18 @@ final class TextSites {
     MethodNode out = new MethodNode();
     out.visitVarInsn(ALOAD, 1);
     out.visitVarInsn(ALOAD, 2);
-    call(out, hook, method.desc.substring(0, method.desc.indexOf(')')) + ")V");
+    String decoder = pushDecoder(out, hook);
+    call(out, hook, method.desc.substring(0, method.desc.indexOf(')')) + decoder + ")V");
     method.instructions.insert(out.instructions);
+  }
+
+  /** A decoder's hooks take the decoder last. Returns the descriptor of what was pushed. */
+  private static String pushDecoder(MethodNode out, String hook) {
+    if (!hook.startsWith("decode")) {
+      return "";
+    }
+    out.visitVarInsn(ALOAD, 0);
+    return "Ljava/nio/charset/CharsetDecoder;";
   }
 
   private static void call(MethodNode out, String hook, String descriptor) {

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.charset.CodingErrorAction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +43,11 @@ final class JdkTranscoder implements Transcoder {
   }
 
   @Override
-  public void decode(ByteBuffer src, CharBuffer dst) {
-    UTF_8.newDecoder().decode(src, dst, false);
+  public void decode(ByteBuffer src, CharBuffer dst, boolean replace) {
+    UTF_8
+        .newDecoder()
+        .onMalformedInput(replace ? CodingErrorAction.REPLACE : CodingErrorAction.REPORT)
+        .decode(src, dst, false);
   }
 
   private static @Nullable MethodHandle findEncode() {

@@ -32,11 +32,11 @@ public record Metered(Transcoder worker, Meter meter) implements Transcoder {
   }
 
   @Override
-  public void decode(ByteBuffer src, CharBuffer dst) {
+  public void decode(ByteBuffer src, CharBuffer dst, boolean replace) {
     int left = src.remaining();
     int size = Math.min(left, dst.remaining());
     long begun = meter.begin(size);
-    worker.decode(src, dst);
+    worker.decode(src, dst, replace);
     meter.end(begun, size, left - src.remaining());
   }
 }

@@ -1,5 +1,6 @@
 package dev.oxcopy.agent.core.work;
 
+import dev.oxcopy.agent.core.boot.TextHooks;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +14,17 @@ public final class TextProfiler implements Transcoder {
   private final Transcoder shortText = new JdkTranscoder();
   private final Transcoder longText;
   private final int longFrom;
+  private final int wideFrom;
   private final TextCensus census;
 
-  /** Rust would take text of {@code longFrom} chars, or for a decoding hook bytes, and more. */
-  public TextProfiler(Meter meter, int longFrom, TextCensus census) {
+  /**
+   * Rust would take text of {@code longFrom} chars, or for a decoding hook bytes, and more. It
+   * would take a string beyond Latin1 from {@code wideFrom}.
+   */
+  public TextProfiler(Meter meter, int longFrom, int wideFrom, TextCensus census) {
     this.longText = new Metered(shortText, meter);
     this.longFrom = longFrom;
+    this.wideFrom = wideFrom;
     this.census = census;
   }
 
@@ -30,7 +36,9 @@ public final class TextProfiler implements Transcoder {
     }
     inside[0] = true;
     try {
-      byte[] bytes = worker(latin1 ? value.length : value.length / 2).encode(value, latin1, strict);
+      int length = latin1 ? value.length : value.length / 2;
+      boolean wide = !latin1 && length >= wideFrom && TextHooks.isWide(value);
+      byte[] bytes = (wide ? longText : worker(length)).encode(value, latin1, strict);
       if (bytes != null) {
         census.add(ByteBuffer.wrap(bytes), 0, bytes.length);
       }
@@ -65,14 +73,15 @@ public final class TextProfiler implements Transcoder {
     inside[0] = true;
     try {
       census.add(ByteBuffer.wrap(bytes), from, to);
-      return worker(to - from).decode(bytes, from, to, strict);
+      boolean dense = to - from >= wideFrom && TextHooks.isDense(bytes, from, to - from);
+      return (dense ? longText : worker(to - from)).decode(bytes, from, to, strict);
     } finally {
       inside[0] = false;
     }
   }
 
   @Override
-  public void decode(ByteBuffer src, CharBuffer dst) {
+  public void decode(ByteBuffer src, CharBuffer dst, boolean replace) {
     boolean[] inside = INSIDE.get();
     if (inside[0]) {
       return;
@@ -80,7 +89,7 @@ public final class TextProfiler implements Transcoder {
     inside[0] = true;
     try {
       int from = src.position();
-      worker(Math.min(src.remaining(), dst.remaining())).decode(src, dst);
+      worker(Math.min(src.remaining(), dst.remaining())).decode(src, dst, replace);
       census.add(src, from, src.position());
     } finally {
       inside[0] = false;

@@ -15,6 +15,8 @@ public interface Transcoder {
   /** Null declines. */
   @Nullable String decode(byte[] bytes, int from, int to, boolean strict);
 
-  /** Takes a well-formed prefix that fits, perhaps an empty one, and moves both positions. */
-  void decode(ByteBuffer src, CharBuffer dst);
+  /**
+   * The same for bytes. With {@code replace} it goes on past errors, and writes U+FFFD for each.
+   */
+  void decode(ByteBuffer src, CharBuffer dst, boolean replace);
 }
