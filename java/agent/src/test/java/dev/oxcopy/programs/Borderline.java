@@ -16,6 +16,7 @@ public final class Borderline {
       System.out.println(new String(UTF_8.encode(text).array(), 0, 120, UTF_8).equals(text));
     }
     byte[] damaged = UTF_8.encode("привет".repeat(80)).array();
+    damaged[0] = (byte) 0xFF;
     damaged[100] = 'x';
     System.out.println(UTF_8.decode(ByteBuffer.wrap(damaged, 0, 960)).toString().hashCode());
   }

@@ -91,7 +91,7 @@ public final class TextHooks {
   @SuppressWarnings("ByteBufferBackingArray") // The index has the offset in it.
   public static long decodeArrays(
       ByteBuffer src, int srcAt, CharBuffer dst, int dstAt, int room, CharsetDecoder decoder) {
-    return room < decoderFrom || isError(src.array(), srcAt)
+    return room < decoderFrom || (isError(src.array(), srcAt) && !replaces(decoder))
         ? 0
         : decodeAt(src, srcAt, dst, dstAt, decoder);
   }
@@ -122,8 +122,9 @@ public final class TextHooks {
   }
 
   /**
-   * Whether the character at which the scan for ASCII stopped is plainly malformed. A coder starts
-   * its loop anew after each error, so where errors are dense even a call that declines would show.
+   * Whether the character at which the scan for ASCII stopped is plainly malformed. Unless Rust
+   * replaces errors, a coder starts its loop anew after each, and where they are dense even a call
+   * that declines would show.
    */
   @ForceInline
   private static boolean isError(byte[] bytes, int at) {
