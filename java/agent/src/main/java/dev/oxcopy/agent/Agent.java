@@ -17,6 +17,9 @@ public final class Agent {
       Stderr.say(e.getMessage() + "\n" + Options.USAGE);
       System.exit(1);
       return;
+    } catch (SecurityException e) {
+      Startup.giveUp(e);
+      return;
     }
     Startup.begin(options, instrumentation, options.waits());
   }

@@ -73,7 +73,7 @@ final class Startup implements Runnable {
     }
   }
 
-  private static void giveUp(Throwable cause) {
+  static void giveUp(Throwable cause) {
     Stderr.say("the JDK's own code runs, because the agent could not start: " + cause);
   }
 

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 
 /**
  * The process's standard error. {@code System.err} may be the application's own stream, whose code
  * must not run inside a hook or a class's loading.
  */
 public final class Stderr {
-  private static final FileOutputStream STREAM = new FileOutputStream(FileDescriptor.err);
+  private static final OutputStream STREAM = open();
 
   private Stderr() {}
 
@@ -30,6 +31,15 @@ public final class Stderr {
       STREAM.write(bytes);
     } catch (IOException closed) {
       // There is nowhere else to say it.
+    }
+  }
+
+  private static OutputStream open() {
+    try {
+      return new FileOutputStream(FileDescriptor.err);
+    } catch (SecurityException e) {
+      // Under such a policy no hook goes in, and all there is to say is why.
+      return System.err;
     }
   }
 }

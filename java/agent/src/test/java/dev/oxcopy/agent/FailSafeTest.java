@@ -4,6 +4,7 @@ import static dev.oxcopy.agent.Jvm.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.oxcopy.programs.Borderline;
 import dev.oxcopy.programs.Exhausted;
 import dev.oxcopy.programs.Work;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -56,6 +58,20 @@ class FailSafeTest {
         List.of("--illegal-native-access=deny", AGENT, "-cp", classPath, Work.class.getName());
     assertThat(Jvm.newest().tool(folder, "java", arguments).finish().complaint())
         .contains(Jvm.ALLOW_NATIVE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"wait", "wait," + Written.OPTION})
+  void underASecurityManagerThatGrantsItNothing(String options) {
+    assumeTrue(Jvm.oldest().release() < 24);
+    List<String> flags = List.of(agent(options), "-Djava.security.manager");
+    Jvm.Run run = Jvm.oldest().run(folder, flags, Borderline.class);
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out()).contains("true");
+    assertThat(run.err().lines().filter(line -> !line.startsWith("WARNING")))
+        .singleElement()
+        .asString()
+        .contains("the JDK's own code runs", "access denied");
   }
 
   @Test
@@ -111,7 +127,8 @@ class FailSafeTest {
   @ParameterizedTest
   @MethodSource("dev.oxcopy.agent.Jvm#all")
   void atAFullStack(Jvm jvm) throws IOException {
-    Jvm.Run run = jvm.run(folder, List.of(AGENT, "-Xss512k"), Exhausted.class, "stack");
+    Jvm.Run run =
+        jvm.run(folder, List.of(AGENT, "-Xss512k", Jvm.WITH_C2), Exhausted.class, "stack");
     assertThat(run.complaint()).contains("the stack was full");
     Written.in(folder).assertTextWentToRust();
   }

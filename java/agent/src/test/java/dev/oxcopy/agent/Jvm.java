@@ -16,6 +16,9 @@ record Jvm(int release, Path home) {
   static final String JAR = System.getProperty("test.agent");
   static final String ALLOW_NATIVE = "--enable-native-access=ALL-UNNAMED";
 
+  /** Programs run with C1 alone unless given this, as most end before C2's work would be used. */
+  static final String WITH_C2 = "-XX:TieredStopAtLevel=4";
+
   /** A finished run. */
   record Run(int status, String out, String err) {
     /** The output of a run that succeeded and wrote nothing to standard error. */
@@ -57,6 +60,10 @@ record Jvm(int release, Path home) {
         .map(release -> new Jvm(release, Path.of(System.getProperty("test.jdk" + release))));
   }
 
+  static Jvm oldest() {
+    return all().findFirst().orElseThrow();
+  }
+
   /** For behaviour that does not depend on the release. */
   static Jvm newest() {
     return all().reduce((older, newer) -> newer).orElseThrow();
@@ -73,6 +80,7 @@ record Jvm(int release, Path home) {
   Started start(Path folder, List<String> flags, Class<?> main, Object... arguments) {
     // Compiled code would otherwise throw exceptions with no message, and the JDK is the oracle.
     List<String> all = new ArrayList<>(List.of(ALLOW_NATIVE, "-XX:-OmitStackTraceInFastThrow"));
+    all.add("-XX:TieredStopAtLevel=1");
     all.addAll(flags);
     all.addAll(List.of("-cp", System.getProperty("test.classpath"), main.getName()));
     Stream.of(arguments).map(Object::toString).forEach(all::add);

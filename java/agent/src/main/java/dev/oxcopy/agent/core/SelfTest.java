@@ -108,7 +108,7 @@ final class SelfTest implements Transcoder {
   }
 
   private boolean serves() {
-    if (!Thread.currentThread().equals(tester)) {
+    if (!tester.equals(Thread.currentThread())) {
       return false;
     }
     calls++;
