@@ -36,7 +36,8 @@ class DifferentialTest {
 
     // The JVM does not verify its own classes unless it is told to.
     String options = "wait," + COPIES + "," + Written.OPTION;
-    assertSame(transcript(jvm, agent(options), "-Xverify:all", "-Xshare:off"), expected);
+    assertSame(
+        transcript(jvm, agent(options), "-Xverify:all", "-Xshare:off", Jvm.WITH_C2), expected);
     Written report = Written.in(folder);
     report.assertTextWentToRust();
     report.assertWorked("System.arraycopy");
@@ -51,7 +52,7 @@ class DifferentialTest {
   }
 
   @ParameterizedTest
-  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  @MethodSource("dev.oxcopy.agent.Jvm#oldestAndNewest")
   void javacWritesTheSameClassesWithEveryCopyReplaced(Jvm jvm) throws IOException {
     Files.writeString(
         folder.resolve("Long.java"),

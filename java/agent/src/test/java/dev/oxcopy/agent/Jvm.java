@@ -60,6 +60,11 @@ record Jvm(int release, Path home) {
         .map(release -> new Jvm(release, Path.of(System.getProperty("test.jdk" + release))));
   }
 
+  /** One JDK that crosses by JNI and one that has downcalls, for slow tests. */
+  static Stream<Jvm> oldestAndNewest() {
+    return Stream.of(oldest(), newest()).distinct();
+  }
+
   static Jvm oldest() {
     return all().findFirst().orElseThrow();
   }

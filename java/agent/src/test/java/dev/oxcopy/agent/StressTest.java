@@ -74,7 +74,7 @@ class StressTest {
   }
 
   private List<String> transcript(Jvm jvm, List<String> flags) {
-    List<String> all = Stream.concat(flags.stream(), Stream.of("-Xmx768m")).toList();
+    List<String> all = Stream.concat(flags.stream(), Stream.of("-Xmx768m", Jvm.WITH_C2)).toList();
     return jvm.run(folder, all, Differential.class, SEED, ROUNDS, THREADS).quiet().lines().toList();
   }
 }

@@ -73,12 +73,12 @@ class UseTest {
   }
 
   @ParameterizedTest
-  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  @MethodSource("dev.oxcopy.agent.Jvm#oldestAndNewest")
   void noWayOfStartingTakesTheApplicationsChoiceOfSecurityProperties(Jvm jvm) {
     for (List<String> flags :
         List.of(
             List.of(agent("wait,copies=java.nio.HeapByteBuffer")),
-            List.of(agent("profile," + Written.OPTION)),
+            List.of(agent("profile,copies=java.nio.*," + Written.OPTION)),
             List.of(agent("wait"), "-Doxcopy.library=absent"))) {
       assertThat(jvm.run(folder, flags, Bystander.class).out()).as("%s", flags).contains("own=yes");
     }
@@ -87,13 +87,14 @@ class UseTest {
   @Test
   void shortWideStringsAndDamagedStreamsAreTakenAndProfiled() throws IOException {
     String without = Jvm.newest().run(folder, List.of(), Borderline.class).quiet();
-    for (String mode : List.of("wait,", "profile,")) {
+    for (String mode : List.of("wait,", "profile,copies=absent,")) {
       List<String> flags = List.of(agent(mode + Written.OPTION));
       assertThat(Jvm.newest().run(folder, flags, Borderline.class).quiet()).isEqualTo(without);
       Written report = Written.in(folder);
       assertThat(report.row("String.getBytes")).startsWith("live", "1", "0", "120 B");
       assertThat(report.row("new String")).startsWith("live", "1", "0", "120 B");
-      // The error is at byte 100 of 960. Rust may leave the last character to the JDK.
+      // The errors are at bytes 0 and 100 of 960. Rust may leave the last character to the JDK.
+      assertThat(report.row("CharsetDecoder")).startsWith("live", "1", "0");
       assertThat(report.row("CharsetDecoder").get(3)).isIn("958 B", "960 B");
     }
   }
