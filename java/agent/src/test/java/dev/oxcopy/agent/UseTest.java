@@ -65,7 +65,7 @@ class UseTest {
   @MethodSource("dev.oxcopy.agent.Jvm#all")
   void theApplicationNoticesNothingUntilItAsksJmx(Jvm jvm) {
     String without = jvm.run(folder, List.of(), Bystander.class).quiet();
-    assertThat(without).contains("OwnLogManager", "own=yes");
+    assertThat(without).contains("OwnLogManager", "own=yes", "1 MBean server");
     List<String> flags = List.of(agent("wait"), "-Xcheck:jni");
     assertThat(jvm.run(folder, flags, Bystander.class, "jmx").quiet())
         .startsWith(without)

@@ -8,6 +8,7 @@ import java.security.Security;
 import java.util.logging.LogManager;
 import javax.management.JMException;
 import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
 import javax.management.openmbean.CompositeData;
 
@@ -28,18 +29,28 @@ public final class Bystander {
     System.out.println(String.class.getModule().isOpen("java.lang", Bystander.class.getModule()));
     System.out.println(ClassLoader.getSystemResource("org/objectweb/asm/ClassReader.class"));
     System.out.println(Thread.activeCount() + " " + new Thread().getName());
+    MBeanServerFactory.createMBeanServer();
+    awaitAgent();
+    System.out.println(MBeanServerFactory.findMBeanServer(null).size() + " MBean server");
     Work.run();
     if (args.length > 0) {
       MBeanServer server = ManagementFactory.getPlatformMBeanServer();
       ObjectName name = new ObjectName("dev.oxcopy:type=Agent");
-      for (int tries = 0; tries < 2000 && !server.isRegistered(name); tries++) {
-        Thread.sleep(10);
-      }
+      awaitAgent();
       System.out.println("JMX");
       for (CompositeData hook : (CompositeData[]) server.getAttribute(name, "Hooks")) {
         System.out.println(hook.get("name") + " " + hook.get("state") + " " + hook.get("bytes"));
       }
       System.out.println(server.getAttribute(name, "Report"));
+    }
+  }
+
+  /** Lets the agent finish registering its MBean, if it has begun. */
+  private static void awaitAgent() throws InterruptedException {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("oxcopy-agent-jmx")) {
+        thread.join();
+      }
     }
   }
 }

@@ -9,17 +9,19 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import javax.management.JMException;
+import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Registers the MBean once someone else has started JMX, as a console does when it connects. If the
- * agent started JMX, that would also start {@code java.util.logging} before the application had
- * chosen its log manager.
+ * Registers the MBean once someone else has started the platform's MBean server, as a console does
+ * when it connects. If the agent started it, that would also start {@code java.util.logging} before
+ * the application had chosen its log manager.
  */
 public final class JmxWatch implements ClassFileTransformer {
-  private static final String SERVER = "com/sun/jmx/mbeanserver/JmxMBeanServer";
+  /** The JDK holds this lock while it makes the platform's server, and for no other server. */
+  private final Object platformLock = Bean.platformLock();
 
   private final Instrumentation instrumentation;
   private final Supplier<Snapshot> source;
@@ -39,7 +41,7 @@ public final class JmxWatch implements ClassFileTransformer {
     }
     JmxWatch watch = new JmxWatch(instrumentation, source);
     instrumentation.addTransformer(watch, true);
-    if (Bean.serverExists()) {
+    if (Bean.serverExists(watch.platformLock)) {
       watch.serverSeen();
     }
   }
@@ -51,7 +53,10 @@ public final class JmxWatch implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] classFile) {
-    if (SERVER.equals(name)) {
+    // The second package serves when the application has made a server of its own before.
+    if (name != null
+        && (name.startsWith("com/sun/jmx/mbeanserver/") || name.startsWith("sun/management/"))
+        && Thread.holdsLock(platformLock)) {
       serverSeen();
     }
     return null;
@@ -74,12 +79,22 @@ public final class JmxWatch implements ClassFileTransformer {
 
   /** A class of its own, so that the outer one links in a runtime that has no JMX. */
   private record Bean(Supplier<Snapshot> source) implements AgentMXBean {
-    /** The JDK holds this lock while it makes the server, so a half-made one is waited for. */
-    @SuppressWarnings("LockOnNonEnclosingClassLiteral")
-    static boolean serverExists() {
-      synchronized (ManagementFactory.class) {
-        return !MBeanServerFactory.findMBeanServer(null).isEmpty();
+    static Object platformLock() {
+      return ManagementFactory.class;
+    }
+
+    /** Waits for a half-made server. The platform's is known by its beans. */
+    static boolean serverExists(Object platformLock) {
+      List<MBeanServer> servers;
+      synchronized (platformLock) {
+        servers = MBeanServerFactory.findMBeanServer(null);
       }
+      for (MBeanServer server : servers) {
+        if (List.of(server.getDomains()).contains("java.lang")) {
+          return true;
+        }
+      }
+      return false;
     }
 
     void register() {
