@@ -80,12 +80,13 @@ final class PrivateLoader extends ClassLoader {
   }
 
   /**
-   * Names a file that can't exist, so that oxcopy goes on to the library in the jar. The JVM gives
-   * a library to one class loader only, and one on {@code java.library.path} is the application's.
+   * Fails as the JDK does when it finds no file, so that oxcopy goes on to the library in the jar.
+   * The JVM gives a library to one class loader only, and one on {@code java.library.path} is the
+   * application's.
    */
   @Override
   protected String findLibrary(String name) {
-    return new File(file, System.mapLibraryName(name)).getPath();
+    throw new UnsatisfiedLinkError("no " + name + " in the agent's class loader");
   }
 
   private @Nullable ZipEntry entry(String name) {

@@ -45,7 +45,8 @@ class DifferentialTest {
     // The library's own counters agree, with far more than the self-tests account for.
     assertThat(report.text())
         .containsPattern("bytes read there: \\d{7}")
-        .containsPattern("bytes copied in Rust: \\d{8}");
+        .containsPattern("bytes copied in Rust: \\d{8}")
+        .doesNotContain("passed over");
 
     assertSame(transcript(jvm, agent("profile," + Written.OPTION)), expected);
     Written.TEXT_HOOKS.forEach(Written.in(folder)::assertWorked);

@@ -179,7 +179,9 @@ public final class Report {
             ? "  Too little time goes to big copies for them to gain."
             : "  Copies would gain.");
     if (textGains || !copies.isEmpty()) {
-      line("  Use: -javaagent:oxcopy-agent.jar" + (copies.isEmpty() ? "" : "=" + copies));
+      String access = Runtime.version().feature() < 22 ? "" : "--enable-native-access=ALL-UNNAMED ";
+      String options = copies.isEmpty() ? "" : "=" + copies;
+      line("  Use: " + access + "-javaagent:oxcopy-agent.jar" + options);
       line("  Add the option report=FILE, and compare its first table with the one above.");
     } else {
       line("  The agent would not help this run.");
