@@ -27,7 +27,7 @@ class StressTest {
   private static final int ROUNDS = 400;
   private static final int THREADS = 6;
 
-  private static final Map<Jvm, List<String>> EXPECTED = new HashMap<>();
+  private static final Map<String, List<String>> EXPECTED = new HashMap<>();
 
   @TempDir Path folder;
 
@@ -61,7 +61,10 @@ class StressTest {
     // JDK 17's check complains of the JDK's own code that lists the loaded classes.
     boolean copies = jvm.release() > 17 || !variant.equals("-Xcheck:jni");
     flags.add(Jvm.agent((copies ? "copies=*," : "") + Written.OPTION));
-    List<String> expected = EXPECTED.computeIfAbsent(jvm, key -> transcript(jvm, List.of()));
+    // Without compact strings the JDK throws from other lines. No other flag shows in a transcript.
+    List<String> shown = flags.stream().filter("-XX:-CompactStrings"::equals).toList();
+    List<String> expected =
+        EXPECTED.computeIfAbsent(jvm + " " + shown, key -> transcript(jvm, shown));
     DifferentialTest.assertSame(transcript(jvm, flags), expected);
     Written report = Written.in(folder);
     System.out.printf(
