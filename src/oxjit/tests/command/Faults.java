@@ -3,7 +3,7 @@ import java.util.function.IntUnaryOperator;
 
 /**
  * Programs with one JIT fault each. The arguments are the fault, {@code faulty} or {@code cured},
- * and the least CPU time to use, in milliseconds. The test generates the class {@code Lengthy}.
+ * and the least CPU time to loop for, in milliseconds. The test generates {@code Lengthy}.
  */
 public final class Faults {
   private static final IntUnaryOperator[] STEPS = {new Add(), new Shift(), new Flip(), new Mask()};
@@ -77,13 +77,18 @@ public final class Faults {
     }
   }
 
+  static long cpuTime() {
+    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+  }
+
   public static void main(String[] args) {
     String fault = args[0];
     boolean cured = args[1].equals("cured");
     long nanos = Long.parseLong(args[2]) * 1_000_000;
+    long end = nanos > 0 ? cpuTime() + nanos : 0;
     do {
       repeat(fault, cured, 0);
-    } while (nanos > 0 && ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < nanos);
+    } while (nanos > 0 && cpuTime() < end);
     if (fault.equals("deopt-loop")) {
       // One surprise costs a recompilation; then another comes a thousand times.
       repeat(fault, cured, -1);

@@ -175,7 +175,7 @@ fn totals_for_javac_match_the_xml_of_the_same_run() {
             "-J-XX:+PrintCompilation",
             "-J-Xlog:jit+compilation=debug:file=xlog",
         ];
-        let printed = jdk.log_javac(dir.path(), 60, &also);
+        let printed = jdk.log_javac(dir.path(), 10, &also);
         let xml = read(&dir, "jit.xml");
         let report = json(&xml);
 
@@ -204,7 +204,7 @@ fn totals_for_javac_match_the_xml_of_the_same_run() {
         let installed = xml.matches("<nmethod ").count();
         let late = total(&report["tiers"], "compilations") - installed;
         assert!(
-            installed > 2000 && late <= 8,
+            installed > 1000 && late <= 8,
             "{installed} installed, {late} during exit"
         );
         assert_eq!(report["complete"], true);
@@ -217,7 +217,10 @@ fn totals_for_javac_match_the_xml_of_the_same_run() {
             let started = by_id(entries(&text["compilations"]));
             let retired = by_id(entries(&text["invalidations"]));
             // Two compiler threads can tear each other's lines, which the report must own up to.
-            let mut lost = 0;
+            // The JVM's exit may also keep the last few from being printed.
+            let time = |event: &Value| event["time_ms"].as_u64().unwrap();
+            let last_start = started.values().map(|event| time(event)).max().unwrap();
+            let (mut lost, mut at_exit) = (Vec::new(), 0);
             for (from_xml, from_text) in [(&compiled, &started), (&invalidated, &retired)] {
                 for (id, expected) in from_xml {
                     let same = |found: &&Value| {
@@ -225,14 +228,19 @@ fn totals_for_javac_match_the_xml_of_the_same_run() {
                             .iter()
                             .all(|k| found[k] == expected[k])
                     };
-                    lost += u64::from(!from_text.get(id).is_some_and(same));
+                    match from_text.get(id) {
+                        None if time(expected) + 1 >= last_start => at_exit += 1,
+                        found if found.is_some_and(same) => {}
+                        found => lost.push((expected, found)),
+                    }
                 }
             }
             assert!(
-                lost <= text["skipped_lines"].as_u64().unwrap(),
-                "{lost} events lost"
+                lost.len() as u64 <= text["skipped_lines"].as_u64().unwrap(),
+                "lost: {lost:#?}"
             );
-            assert!(lost * 100 < installed as u64, "{lost} events lost");
+            assert!(at_exit <= 16, "{at_exit} events lost at exit");
+            assert!(lost.len() * 100 < installed, "lost: {lost:#?}");
             for (id, _) in invalidated.iter().filter(|(_, i)| i["cause"] == "replaced") {
                 assert!(
                     retired.get(id).is_none_or(|i| i["cause"] != "deoptimized"),

@@ -17,8 +17,9 @@ fn a_default_recording_finds_an_interpreted_method_and_owns_up_to_its_gaps() {
         output(
             &jdk,
             &dir,
-            "-XX:StartFlightRecording=filename=r",
-            "not-c2 faulty 3000",
+            // Only the rate of samples is raised, to have enough of them sooner.
+            "-XX:StartFlightRecording=filename=r,jdk.ExecutionSample#period=10ms",
+            "not-c2 faulty 1200",
         );
         let bytes = fs::read(dir.path().join("r")).unwrap();
         let report = json(&bytes);
@@ -104,7 +105,7 @@ fn samples_rank_the_findings_of_an_xml_log() {
         let reply = logged(
             &dir,
             &["--samples"],
-            &java(&jdk, "", "not-inlined faulty 2000"),
+            &java(&jdk, "", "not-inlined faulty 1200"),
         );
         assert_eq!(reply.out.trim_end(), "done");
         assert!(
