@@ -35,7 +35,11 @@ pub fn check(mut log: Log, conditions: &Conditions) -> (i32, String) {
     // Gaps are taken before the log is narrowed, as code in scope may be inlined anywhere.
     let gaps: Vec<_> = kinds
         .iter()
-        .map(|kind| findings::blind_spot(&log, *kind))
+        .map(|&kind| {
+            let scoped = conditions.method.is_some();
+            findings::blind_spot(&log, kind)
+                .or_else(|| scoped.then(|| findings::unknown_owner(&log, kind))?)
+        })
         .collect();
     let mut scope = String::new();
     if let Some(pattern) = &conditions.method {

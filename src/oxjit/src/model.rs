@@ -249,6 +249,8 @@ pub struct Settings {
     pub failures: bool,
     pub inlining: bool,
     pub deoptimizations: bool,
+    /// Without its stack, a trap in inlined code does not name the method that it was inlined into.
+    pub trap_stacks: bool,
     pub code_cache: bool,
 }
 
@@ -264,6 +266,7 @@ impl Settings {
         self.failures &= other.failures;
         self.inlining &= other.inlining;
         self.deoptimizations &= other.deoptimizations;
+        self.trap_stacks &= other.trap_stacks;
         self.code_cache &= other.code_cache;
     }
 }

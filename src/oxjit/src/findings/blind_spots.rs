@@ -22,6 +22,16 @@ pub fn blind_spot(log: &Log, kind: Kind) -> Option<&'static str> {
     }
 }
 
+/// Why a problem that was found could belong to a method that it does not name.
+pub fn unknown_owner(log: &Log, kind: Kind) -> Option<&'static str> {
+    let stackless = log.recording.as_ref().is_some_and(|set| !set.trap_stacks);
+    (kind == Kind::DeoptLoop && stackless && !super::find(log, |f| f.kind == kind).is_empty())
+        .then_some(
+            "a site elsewhere deoptimizes again and again, and the recording has no stacks to \
+             show where it was inlined; use `oxjit record`",
+        )
+}
+
 /// What the counts of a whole XML log may still fail to show.
 fn of_counts(jvm: &Jvm, kind: Kind) -> Option<&'static str> {
     let counted = !jvm.profile.can_rank();

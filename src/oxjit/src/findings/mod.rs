@@ -21,7 +21,7 @@ use crate::model::{Ban, Compilation, Format, Invalidation, Log, Site, Trap};
 use crate::name::Name;
 use crate::pattern::Pattern;
 use crate::table::grouped;
-pub use blind_spots::blind_spot;
+pub use blind_spots::{blind_spot, unknown_owner};
 
 /// The time that one sample stands for, with the JDK's default settings.
 const SAMPLE_NS: f64 = 20e6;

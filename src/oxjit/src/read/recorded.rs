@@ -69,6 +69,7 @@ impl Recorded {
             ("jdk.CompilationFailure", "enabled") => settings.failures = on,
             ("jdk.CompilerInlining", "enabled") => settings.inlining = on,
             ("jdk.Deoptimization", "enabled") => settings.deoptimizations = on,
+            ("jdk.Deoptimization", "stackTrace") => settings.trap_stacks = on,
             ("jdk.CodeCacheStatistics", "enabled") => settings.code_cache = on,
             _ => {}
         }

@@ -99,6 +99,28 @@ fn a_recording_agrees_with_the_xml_of_the_same_run() {
 }
 
 #[test]
+fn traps_without_stacks_clear_no_method() {
+    let jdk = Jdk::all().into_iter().next().unwrap();
+    for (stacks, code) in [(false, 2), (true, 0)] {
+        let dir = TempDir::new().unwrap();
+        let flags = format!(
+            "-XX:Tier3LoadFeedback=9999 -XX:Tier4LoadFeedback=9999 -XX:Tier3DelayOn=9999 \
+            -XX:CompileCommand=BackgroundCompilation,Faults::*,false \
+            -XX:PerMethodRecompilationCutoff=1 -XX:CompileCommand=dontinline,Faults::sign \
+            -XX:StartFlightRecording=filename=r,jdk.Compilation#threshold=0ms,\
+            jdk.Deoptimization#stackTrace={stacks}"
+        );
+        output(&jdk, &dir, &flags, "deopt-loop faulty 0");
+        let bytes = fs::read(dir.path().join("r")).unwrap();
+        assert_eq!(check(&bytes, "--no-finding deopt-loop"), 1);
+        assert_eq!(
+            check(&bytes, "--no-finding deopt-loop --method java.util.*"),
+            code
+        );
+    }
+}
+
+#[test]
 fn samples_rank_the_findings_of_an_xml_log() {
     for jdk in Jdk::all() {
         let dir = TempDir::new().unwrap();
