@@ -46,12 +46,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>No constructor of yours runs. The only methods that do are {@code hashCode}, {@code equals}
  * and {@code compareTo} of keys, and the comparators of sorted collections, once all fields are
- * set.
+ * set. The copy of another library's {@code ConcurrentMap} is also asked for its size and keys.
  *
  * <p><b>Other threads.</b> The collections of {@code java.util.concurrent} and the JDK's
  * synchronized ones may be in use: each copy holds what an iteration could have seen, and the call
- * takes their locks briefly. For anything else that changes meanwhile, the copy may mix old and new
- * states, or the call may throw.
+ * takes their locks briefly. Another library's concurrent collection is refused if it is seen to be
+ * in use. For anything else that changes meanwhile, the copy may mix old and new states, or the
+ * call may throw.
  *
  * <p><b>Identity hashes.</b> A copied key of a hash table from outside the JDK may have the
  * identity hash of its original. Thousands of copies of one such key collide if they are put in one

@@ -5,9 +5,13 @@ import java.io.InputStream;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the methods of one class do that a copy must allow for, read from its class file.
@@ -19,29 +23,48 @@ import java.util.Set;
  * @param hashes whether it takes the hash of an object for some use other than its own {@code
  *     hashCode}, as a hash table does
  * @param hashesByIdentity whether a hash that it takes may ignore an override of {@code hashCode}
+ * @param closed whether it has constructors, and all that its source declares are private
  */
-record ClassCode(Set<StaticField> compared, boolean hashes, boolean hashesByIdentity) {
+record ClassCode(
+    Set<StaticField> compared, boolean hashes, boolean hashesByIdentity, boolean closed) {
   /** A static field, by the binary name of the class through which it is reached. */
   record StaticField(String owner, String name) {}
 
+  /**
+   * One place that makes an instance of some class.
+   *
+   * @param stored the static fields that its method initializes, or both reads and writes
+   */
+  record Maker(Set<String> stored) {}
+
   private static final ClassCache<ClassCode> CACHE = new ClassCache<>();
-  private static final ClassCode NOTHING = new ClassCode(Set.of(), false, false);
+  private static final ClassCode NOTHING = new ClassCode(Set.of(), false, false, false);
 
   /** A class with no file to read, such as a lambda or a proxy, is taken to do none of this. */
   static ClassCode of(Class<?> type) {
     ClassCode code = CACHE.get(type);
-    return code != null ? code : CACHE.keep(type, read(type));
+    if (code == null) {
+      Reader reader = read(type, null);
+      code = CACHE.keep(type, reader == null ? NOTHING : reader.code());
+    }
+    return code;
   }
 
-  private static ClassCode read(Class<?> type) {
+  /** The places in the code of {@code holder} that make a {@code made}. */
+  static List<Maker> makers(Class<?> holder, Class<?> made) {
+    Reader reader = read(holder, made.getName().replace('.', '/'));
+    return reader == null ? List.of() : reader.makers;
+  }
+
+  private static @Nullable Reader read(Class<?> type, @Nullable String made) {
     if (type.isHidden() || type.isArray()) {
-      return NOTHING;
+      return null;
     }
     String file = type.getName().replace('.', '/') + ".class";
     try (InputStream in = type.getModule().getResourceAsStream(file)) {
-      return in == null ? NOTHING : new Reader(in.readAllBytes()).read();
+      return in == null ? null : new Reader(in.readAllBytes(), made).read();
     } catch (IOException | RuntimeException unreadable) {
-      return NOTHING;
+      return null;
     }
   }
 
@@ -50,9 +73,14 @@ record ClassCode(Set<StaticField> compared, boolean hashes, boolean hashesByIden
     private static final int UTF8 = 1;
     private static final int LONG = 5;
     private static final int DOUBLE = 6;
+    private static final int CLASS = 7;
     private static final int FIELD = 9;
     private static final int METHOD = 10;
     private static final int INTERFACE_METHOD = 11;
+    private static final int HANDLE = 15;
+
+    /** The kind of handle that {@code Type::new} is. */
+    private static final int CONSTRUCTS = 8;
 
     /** The bytes that follow each tag in the constant pool. A text's length comes on top. */
     private static final int[] SIZES = {
@@ -65,11 +93,13 @@ record ClassCode(Set<StaticField> compared, boolean hashes, boolean hashesByIden
     private static final int IF_ACMPEQ = 0xA5;
     private static final int IF_ACMPNE = 0xA6;
     private static final int GETSTATIC = 0xB2;
+    private static final int PUTSTATIC = 0xB3;
     private static final int GETFIELD = 0xB4;
     private static final int INVOKEVIRTUAL = 0xB6;
     private static final int INVOKESPECIAL = 0xB7;
     private static final int INVOKESTATIC = 0xB8;
     private static final int INVOKEINTERFACE = 0xB9;
+    private static final int NEW = 0xBB;
     private static final int SYNTHETIC = 0x1000;
 
     private final ByteBuffer file;
@@ -80,13 +110,21 @@ record ClassCode(Set<StaticField> compared, boolean hashes, boolean hashesByIden
     private final Set<StaticField> compared = new HashSet<>();
     private boolean hashes;
     private boolean hashesByIdentity;
+    private boolean privateConstructor;
+    private boolean otherConstructor;
 
-    Reader(byte[] bytes) {
+    /** The internal name of the class whose makers are sought, or null. */
+    private final @Nullable String made;
+
+    final List<Maker> makers = new ArrayList<>();
+
+    Reader(byte[] bytes, @Nullable String made) {
+      this.made = made;
       file = ByteBuffer.wrap(bytes);
       constants = new int[u2(8)];
     }
 
-    ClassCode read() {
+    Reader read() {
       int at = 10;
       for (int i = 1; i < constants.length; i++) {
         int tag = u1(at);
@@ -96,7 +134,19 @@ record ClassCode(Set<StaticField> compared, boolean hashes, boolean hashesByIden
       }
       at += 8 + 2 * u2(at + 6); // The flags, the class, its superclass and its interfaces.
       members(members(at));
-      return new ClassCode(Set.copyOf(compared), hashes, hashesByIdentity);
+      for (int i = 1; i < constants.length && made != null; i++) {
+        if (is(i, HANDLE)
+            && u1(constants[i] + 1) == CONSTRUCTS
+            && owner(u2(constants[i] + 2)).equals(made)) {
+          makers.add(new Maker(Set.of()));
+        }
+      }
+      return this;
+    }
+
+    ClassCode code() {
+      boolean closed = privateConstructor && !otherConstructor;
+      return new ClassCode(Set.copyOf(compared), hashes, hashesByIdentity, closed);
     }
 
     /** Reads the table of fields or of methods, and returns where it ends. */
@@ -116,6 +166,13 @@ record ClassCode(Set<StaticField> compared, boolean hashes, boolean hashesByIden
     }
 
     private void scan(int flags, String method, int code, int length) {
+      if (method.equals("<init>") && (flags & SYNTHETIC) == 0) {
+        privateConstructor |= Modifier.isPrivate(flags);
+        otherConstructor |= !Modifier.isPrivate(flags);
+      }
+      if (made != null) {
+        findMakers(method, code, length);
+      }
       // An entry point or a lambda may compare a template with its copy; that makes it no marker.
       boolean servesInstances =
           !Modifier.isStatic(flags) || (flags & (Modifier.PUBLIC | SYNTHETIC)) == 0;
@@ -129,6 +186,24 @@ record ClassCode(Set<StaticField> compared, boolean hashes, boolean hashesByIden
           call(method, opcode, u2(at + 1));
         }
       }
+    }
+
+    private void findMakers(String method, int code, int length) {
+      Set<String> read = new HashSet<>();
+      Set<String> stored = new HashSet<>();
+      int places = 0;
+      for (int at = code; at + 3 < code + length; at++) {
+        int operand = u2(at + 1);
+        if (u1(at) == NEW && is(operand, CLASS)) {
+          places += text(u2(constants[operand] + 1)).equals(made) ? 1 : 0;
+        } else if ((u1(at) == GETSTATIC || u1(at) == PUTSTATIC) && is(operand, FIELD)) {
+          (u1(at) == GETSTATIC ? read : stored).add(name(operand));
+        }
+      }
+      if (!method.equals("<clinit>")) {
+        stored.retainAll(read);
+      }
+      makers.addAll(Collections.nCopies(places, new Maker(stored)));
     }
 
     /** Whether a comparison comes next, or after loading a variable or one of its fields. */

@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * class in their packages, and of the classes whose fields their code compares with {@code ==}. For
  * a class of the JDK it reads only its superclasses and the classes that those are nested in.
  *
+ * <p>Any class at all may hold an immutable constant, such as a plain {@code Object} that marks a
+ * missing value. So once a copy has met what could be one, {@link #widen} has the search skim every
+ * class of the application's loaders too.
+ *
  * <p>It initializes no class. One that is not initialized yet waits in a queue until {@link
  * #refresh} finds that it is. No lock is held during reflection, which may load classes; threads
  * that race do the same work twice.
@@ -43,6 +47,10 @@ final class ConstantSearch {
   /** Guarded by itself. */
   private static final List<Watch> WATCHES = new ArrayList<>();
 
+  /** The loaders whose classes are all skimmed, as are those of their parents. */
+  private static final WeakSet WIDENED = new WeakSet();
+
+  private static volatile boolean wide;
   private static volatile int watchedPackages;
 
   /** The count of initialized classes when the queue was last read. A new package resets it. */
@@ -55,15 +63,20 @@ final class ConstantSearch {
   private static final class Waiting extends WeakReference<Class<?>> {
     final @Nullable String marker;
 
-    Waiting(Class<?> type, @Nullable String marker) {
+    /** Whether it is in none of the searched packages, and is only to be skimmed. */
+    final boolean far;
+
+    Waiting(Class<?> type, @Nullable String marker, boolean far) {
       super(type);
       this.marker = marker;
+      this.far = far;
     }
   }
 
   /** The packages that are searched in one loader, and how many of its classes were looked at. */
   private static final class Watch extends WeakReference<ClassLoader> {
     final Set<String> packages = new HashSet<>();
+    boolean whole;
     int seen;
 
     Watch(ClassLoader loader) {
@@ -98,8 +111,48 @@ final class ConstantSearch {
       for (StaticField field : ClassCode.of(type).compared()) {
         addMarker(type, field);
       }
+      SoleInstance sole = SoleInstance.of(type);
+      if (sole != null) {
+        Constants.addSole(type, sole);
+      }
     }
     MET.keep(type, true);
+  }
+
+  /** Extends the search to all the classes of the loaders in use. Call {@link #refresh} next. */
+  static void widen() {
+    if (!wide) {
+      synchronized (WATCHES) {
+        for (Watch watch : List.copyOf(WATCHES)) {
+          watchWhole(watch.get());
+        }
+        watchWhole(ClassLoader.getSystemClassLoader());
+        watchWhole(ConstantSearch.class.getClassLoader());
+        wide = true;
+      }
+    }
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    if (context != null && !WIDENED.contains(context)) {
+      synchronized (WATCHES) {
+        watchWhole(context);
+      }
+    }
+  }
+
+  private static void watchWhole(@Nullable ClassLoader loader) {
+    if (loader == null || loader == ClassLoader.getPlatformClassLoader()) {
+      return;
+    }
+    watchWhole(loader.getParent());
+    Watch watch = watchOf(loader);
+    if (!watch.whole) {
+      watch.whole = true;
+      for (Class<?> type : definedBy(loader, 0).subList(0, watch.seen)) {
+        WAITING.add(new Waiting(type, null, true));
+      }
+      noteMoreToRead();
+      WIDENED.add(loader);
+    }
   }
 
   /** Whether a field that some code compares with is in a class that is not initialized yet. */
@@ -134,7 +187,9 @@ final class ConstantSearch {
       if (type != null && Unlocked.isUninitialized(type)) {
         markers |= waiting.marker != null;
       } else {
-        if (type != null) {
+        if (type != null && waiting.far) {
+          skim(type);
+        } else if (type != null) {
           read(type, waiting.marker);
         }
         queue.remove();
@@ -151,8 +206,9 @@ final class ConstantSearch {
         List<Class<?>> loaded = loader == null ? List.of() : definedBy(loader, watch.seen);
         watch.seen += loaded.size();
         for (Class<?> type : loaded) {
-          if (watch.packages.contains(type.getPackageName())) {
-            WAITING.add(new Waiting(type, null));
+          boolean near = watch.packages.contains(type.getPackageName());
+          if (near || watch.whole) {
+            WAITING.add(new Waiting(type, null, !near));
           }
         }
       }
@@ -167,19 +223,28 @@ final class ConstantSearch {
     }
     String name = type.getPackageName();
     synchronized (WATCHES) {
+      if (wide) {
+        watchWhole(loader);
+      }
       Watch watch = watchOf(loader);
       if (watch.packages.add(name)) {
         for (Class<?> other : definedBy(loader, 0).subList(0, watch.seen)) {
           if (other.getPackageName().equals(name)) {
-            WAITING.add(new Waiting(other, null));
+            WAITING.add(new Waiting(other, null, false));
           }
         }
-        watchedPackages = watchedPackages + 1;
-        seenCount = Counters.UNKNOWN;
+        noteMoreToRead();
       }
     }
     if (Counters.initializedClasses() != seenCount || seenCount == Counters.UNKNOWN) {
       refresh();
+    }
+  }
+
+  private static void noteMoreToRead() {
+    synchronized (WATCHES) {
+      watchedPackages = watchedPackages + 1;
+      seenCount = Counters.UNKNOWN;
     }
   }
 
@@ -230,7 +295,7 @@ final class ConstantSearch {
     if (!Unlocked.isUninitialized(type)) {
       read(type, marker);
     } else {
-      WAITING.add(new Waiting(type, marker));
+      WAITING.add(new Waiting(type, marker, false));
       markersWait = markersWait || marker != null;
     }
   }
@@ -244,8 +309,7 @@ final class ConstantSearch {
       boolean wanted = marker == null || field.getName().equals(marker);
       // Before 2.13, Scala's singletons are in a field that is not final.
       if (wanted && (Modifier.isFinal(field.getModifiers()) || isScalaObject(field))) {
-        Object value =
-            Unlocked.getReference(Unlocked.staticBase(field), Unlocked.staticOffset(field));
+        Object value = valueOf(field);
         if (value != null && marker != null) {
           Constants.add(value, Kind.MARKER);
         } else if (value != null) {
@@ -258,18 +322,54 @@ final class ConstantSearch {
     }
   }
 
-  private static void classify(Field field, Object value) {
-    boolean singleton =
-        JdkTypes.isJdk(field.getDeclaringClass())
-            || isScalaObject(field)
-            || isKotlinObject(field)
-            || Sharing.resolvesToCanonical(value.getClass());
-    if (singleton) {
-      Constants.add(value, Kind.SINGLETON);
-    } else {
+  private static @Nullable Object valueOf(Field field) {
+    return Unlocked.getReference(Unlocked.staticBase(field), Unlocked.staticOffset(field));
+  }
+
+  /** Notes a class's constants, but puts off looking into those of classes outside the JDK. */
+  private static void skim(Class<?> holder) {
+    for (Field field : READ.get(holder) != null ? List.<Field>of() : staticFields(holder)) {
+      Object value = Modifier.isFinal(field.getModifiers()) ? valueOf(field) : null;
+      if (value instanceof Object[] table && table.length > 0 && table.length <= MAX_TABLE) {
+        for (Object element : table) {
+          note(element);
+        }
+      } else {
+        note(value);
+      }
+    }
+  }
+
+  private static void note(@Nullable Object value) {
+    if (value == null || value instanceof String || value instanceof Enum) {
+      return;
+    }
+    Class<?> type = value.getClass();
+    if (!type.isArray() && !JdkTypes.isJdk(type)) {
+      Constants.addUnjudged(value);
+    } else if (!Sharing.of(type).isTotal()) {
       addByState(value);
     }
-    if (value instanceof Object[] table && table.length <= MAX_TABLE && !singleton) {
+  }
+
+  /** Gives a constant its kind, whatever field it is in. */
+  static void judge(Object constant) {
+    if (Sharing.resolvesToCanonical(constant.getClass())) {
+      Constants.add(constant, Kind.SINGLETON);
+    } else {
+      addByState(constant);
+    }
+  }
+
+  private static void classify(Field field, Object value) {
+    if (JdkTypes.isJdk(field.getDeclaringClass())
+        || isScalaObject(field)
+        || isKotlinObject(field)) {
+      Constants.add(value, Kind.SINGLETON);
+      return;
+    }
+    judge(value);
+    if (value instanceof Object[] table && table.length <= MAX_TABLE) {
       for (Object element : table) {
         if (element != null) {
           addByState(element);

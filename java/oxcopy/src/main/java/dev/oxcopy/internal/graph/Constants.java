@@ -1,6 +1,7 @@
 package dev.oxcopy.internal.graph;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The instances of one class that {@code static final} fields hold, as far as {@link
@@ -27,6 +28,12 @@ final class Constants {
 
   private final WeakSet singletons = new WeakSet();
 
+  /** Found far from the graph's classes. One gets its kind when a copy first meets it. */
+  private final WeakSet unjudged = new WeakSet();
+
+  /** Null unless the class has one instance, which may be made at any time. */
+  private volatile @Nullable SoleInstance sole;
+
   /** Spares most look-ups. A thread that has read {@link #found} sees what it was set to before. */
   private boolean someShared;
 
@@ -44,9 +51,9 @@ final class Constants {
 
   static void add(Object constant, Kind kind) {
     Constants constants = of(constant.getClass());
-    boolean news = constants.all.add(constant);
-    news |= kind == Kind.SINGLETON && constants.singletons.add(constant);
+    boolean news = kind == Kind.SINGLETON && constants.singletons.add(constant);
     news |= kind != Kind.MUTABLE && constants.shared.add(constant);
+    news |= constants.all.add(constant); // Last, since it tells other threads that it is judged.
     if (kind != Kind.MUTABLE) {
       constants.someShared = true;
     }
@@ -55,12 +62,40 @@ final class Constants {
     }
   }
 
+  static void addUnjudged(Object constant) {
+    Constants constants = of(constant.getClass());
+    if (constants.unjudged.add(constant)) {
+      constants.someShared = true;
+      FOUND.incrementAndGet();
+    }
+  }
+
+  /** The instance is treated as a {@link Kind#MARKER} is. */
+  static void addSole(Class<?> type, SoleInstance sole) {
+    Constants constants = of(type);
+    constants.sole = sole;
+    constants.someShared = true;
+    FOUND.incrementAndGet();
+  }
+
   boolean contains(Object instance) {
-    return all.contains(instance);
+    return all.contains(instance) || isSole(instance);
+  }
+
+  private boolean isSole(Object instance) {
+    SoleInstance known = sole;
+    return known != null && known.is(instance);
   }
 
   boolean isSingletonOrMarker(Object instance) {
-    return someShared && shared.contains(instance);
+    return someShared && isShared(instance);
+  }
+
+  private boolean isShared(Object instance) {
+    if (unjudged.contains(instance) && !all.contains(instance)) {
+      ConstantSearch.judge(instance);
+    }
+    return shared.contains(instance) || isSole(instance);
   }
 
   boolean isSingleton(Object instance) {

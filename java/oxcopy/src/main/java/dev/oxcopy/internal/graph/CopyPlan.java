@@ -2,6 +2,8 @@ package dev.oxcopy.internal.graph;
 
 import dev.oxcopy.internal.graph.Fields.Use;
 import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Enumeration;
@@ -104,6 +106,10 @@ public final class CopyPlan {
   /** Whether the class is, extends or is a piece of a collection of the JDK's. */
   final boolean collectionPart;
 
+  /** See {@link ConcurrentParts#isConcurrent}. */
+  final boolean concurrent;
+
+  final boolean referenceQueue;
   final boolean lock;
   final boolean sorted;
 
@@ -137,6 +143,8 @@ public final class CopyPlan {
     foreignTable = false;
     monitored = false;
     collectionPart = false;
+    concurrent = false;
+    referenceQueue = false;
     lock = false;
     sorted = false;
   }
@@ -176,13 +184,15 @@ public final class CopyPlan {
             : null;
     monitored = isMonitored(sample, base);
     collectionPart = type.isArray() || isCollection(base) || isCollection(base.getNestHost());
+    concurrent = live == null && ConcurrentParts.isConcurrent(sample);
+    referenceQueue = sample instanceof ReferenceQueue;
     lock = sample instanceof AbstractOwnableSynchronizer || sample instanceof StampedLock;
     sorted = SortedKeys.isSorted(base);
     treatment = treatmentOf(sample);
     leaf =
         type.isArray()
             ? !(sample instanceof Object[])
-            : treatment == Treatment.FIELDS && fields.leadNowhere();
+            : treatment == Treatment.FIELDS && fields.leadNowhere() && !referenceQueue;
   }
 
   private Treatment treatmentOf(Object sample) {
@@ -192,8 +202,8 @@ public final class CopyPlan {
       return Treatment.LIST;
     }
     boolean collection = table != null || live != null || modCount != null || sorted;
-    boolean checked = cursor || foreignTable || monitored || lock || altered;
-    return collection || checked || sample instanceof Reference
+    boolean checked = cursor || foreignTable || concurrent || monitored || lock || altered;
+    return collection || checked || sample instanceof Reference || sample instanceof Buffer
         ? Treatment.SPECIAL
         : Treatment.FIELDS;
   }

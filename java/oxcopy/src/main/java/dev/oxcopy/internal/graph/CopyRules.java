@@ -4,6 +4,7 @@ import dev.oxcopy.internal.graph.CopyPlan.Custom;
 import dev.oxcopy.internal.graph.CopyPlan.Treatment;
 import dev.oxcopy.internal.graph.Fields.Use;
 import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -183,6 +184,8 @@ public final class CopyRules {
       }
     } else if (declaring == Reference.class && slot.name().equals("discovered")) {
       return Use.SKIP; // The collector's own list.
+    } else if (declaring == ReferenceQueue.class && References.isLock(owner, slot)) {
+      return Use.SKIP;
     } else if (declaring == Throwable.class && slot.name().equals("backtrace")) {
       return Use.KEEP; // The JVM's own record, which never changes.
     }

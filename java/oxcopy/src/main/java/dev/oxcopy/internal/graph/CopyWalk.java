@@ -83,6 +83,9 @@ public final class CopyWalk extends Walk {
       }
       throw refusal;
     }
+    if (mayHoldSingleton) {
+      ConstantSearch.widen();
+    }
     if (mayHoldSingleton || ConstantSearch.markersWait()) {
       ConstantSearch.refresh();
     }
@@ -228,6 +231,8 @@ public final class CopyWalk extends Walk {
       mayHoldSingleton |= plan.mayBeSingleton;
       if (plan.leaf) {
         plan.fields.copyKept(original, copy);
+      } else if (plan.referenceQueue) {
+        References.giveLock(copy);
       }
     }
     copies.append(number, copy);
@@ -338,6 +343,9 @@ public final class CopyWalk extends Walk {
     if (plan.foreignTable || plan.sorted) {
       repairs().addKeyHolder(number);
     }
+    if (plan.concurrent) {
+      repairs().addConcurrent(number);
+    }
     if (plan.live != null && !repairs().copiesNodesOf(number, plan.live)) {
       copyFields(number, plan, plan.outerFields, original, copy);
       repairs().fill(number, plan.live);
@@ -351,7 +359,19 @@ public final class CopyWalk extends Walk {
       }
     }
     if (plan.fields.followsReferent) {
-      copyReferent(number, plan, (Reference<?>) original, copy);
+      copyReferent(number, (Reference<?>) original, (Reference<?>) copy);
+    } else if (original instanceof Buffer) {
+      finishViewed(plan, original);
+    }
+  }
+
+  /** A view of a blank buffer would use its offset as an address, if a custom copier read it. */
+  private void finishViewed(CopyPlan plan, Object view) {
+    for (Slot slot : plan.fields.followed) {
+      int viewed = plan.shape.read(view, slot) instanceof Buffer inner ? visited.find(inner) : -1;
+      if (viewed >= 0 && parts != null && !parts.wasBegun(viewed)) {
+        enterEarly(viewed);
+      }
     }
   }
 
@@ -371,10 +391,10 @@ public final class CopyWalk extends Walk {
     return outcome != Shortcuts.Outcome.HAS_TREE;
   }
 
-  /** It comes last, so that the collector never finds a referent in a reference with no queue. */
-  private void copyReferent(int number, CopyPlan plan, Reference<?> original, Object copy) {
+  private void copyReferent(int number, Reference<?> original, Reference<?> copy) {
     Object referent = element(number, Unlocked.referent(original));
-    Unlocked.putReference(copy, plan.shape.slot("referent").offset(), referent);
+    repairs().keepAlive(referent);
+    References.setReferent(copy, referent);
   }
 
   private void copyFields(int number, CopyPlan plan, Fields fields, Object original, Object copy) {

@@ -120,6 +120,24 @@ final class Fields {
     }
   }
 
+  /** Whether the original's kept fields still have the values that {@link #copyKept} read. */
+  boolean keptAlike(Object original, Object copy) {
+    for (int i = 0, move; (move = kept[i]) != END; i++) {
+      int offset = move >>> 2;
+      boolean alike =
+          switch (move & 3) {
+            case REFERENCE ->
+                Unlocked.getReference(original, offset) == Unlocked.getReference(copy, offset);
+            case LONG -> Unlocked.getLong(original, offset) == Unlocked.getLong(copy, offset);
+            default -> Unlocked.getInt(original, offset) == Unlocked.getInt(copy, offset);
+          };
+      if (!alike) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Call it after {@link #copyKept}, if a rule skips a primitive field. */
   void zeroSkipped(Object copy) {
     for (int i = 0; zeroed[i] != END; i++) {

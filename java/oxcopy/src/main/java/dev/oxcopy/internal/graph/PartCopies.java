@@ -82,6 +82,10 @@ final class PartCopies {
     ended.set(number);
   }
 
+  boolean wasBegun(int number) {
+    return begun.get(number);
+  }
+
   boolean wasHandedOut(int number) {
     return handedOut.get(number);
   }

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph;
 
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.EnumSet;
@@ -24,6 +25,12 @@ final class Repairs {
   /** The numbers of the sorted collections, and of the hash tables of other libraries. */
   private final Ints keyHolders = new Ints();
 
+  /** The numbers of the thread-safe collections of other libraries. */
+  private final List<Integer> concurrent = new ArrayList<>();
+
+  /** Held so that no reference is cleared and enqueued before its queue has been copied. */
+  private final List<@Nullable Object> referents = new ArrayList<>();
+
   /** What each concurrent collection held when it was read. */
   private final IdentityHashMap<Object, Object[]> contents = new IdentityHashMap<>(2);
 
@@ -46,6 +53,14 @@ final class Repairs {
 
   void addKeyHolder(int number) {
     keyHolders.add(number);
+  }
+
+  void addConcurrent(int number) {
+    concurrent.add(number);
+  }
+
+  void keepAlive(@Nullable Object referent) {
+    referents.add(referent);
   }
 
   /** Makes the copy fail at its end, whatever a custom copier does with the exception. */
@@ -127,8 +142,20 @@ final class Repairs {
 
   /** Returns false if the copy must start again. */
   boolean finish() {
+    try {
+      return checkAndMend();
+    } finally {
+      Reference.reachabilityFence(referents);
+    }
+  }
+
+  private boolean checkAndMend() {
     if (failure != null) {
       throw Unlocked.unchecked(failure);
+    }
+    ConcurrentParts others = concurrent.isEmpty() ? null : new ConcurrentParts(walk, concurrent);
+    if (others != null) {
+      others.requireStill();
     }
     requireNoChange();
     for (int i = 0; i < keyHolders.size(); i++) {
@@ -143,7 +170,7 @@ final class Repairs {
     if (foreignTables != null) {
       foreignTables.verify();
     }
-    return true;
+    return others == null || others.looksSettled();
   }
 
   private void requireNoChange() {

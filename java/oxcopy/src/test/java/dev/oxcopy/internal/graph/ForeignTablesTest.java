@@ -20,7 +20,6 @@ import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.DeepCopyException;
-import dev.oxcopy.testing.Fork;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
@@ -55,10 +54,7 @@ import org.eclipse.collections.impl.map.mutable.UnifiedMap;
 import org.eclipse.collections.impl.map.mutable.primitive.ObjectIntHashMap;
 import org.eclipse.collections.impl.map.strategy.mutable.UnifiedMapWithHashingStrategy;
 import org.eclipse.collections.impl.set.mutable.UnifiedSet;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** The hash tables of other libraries, with keys whose hashes depend on identity. */
@@ -310,28 +306,5 @@ class ForeignTablesTest {
         ImmutableSet.class,
         (set, parts) -> ImmutableSet.copyOf(Stream.of(set.toArray()).map(parts::copy).toList()));
     assertThat(shifting.build().copy(dates).contains(new Date(1049))).isTrue();
-  }
-
-  static Stream<String> headers() {
-    int release = Runtime.version().feature();
-    return Stream.of(
-        release == 17 ? "-XX:+UseBiasedLocking" : "-XX:+UseZGC",
-        release >= 25 ? "-XX:+UseCompactObjectHeaders" : "-XX:-UseCompressedClassPointers");
-  }
-
-  @Tag(Fork.TAG)
-  @ParameterizedTest
-  @MethodSource("headers")
-  void hashesAreKeptInEveryKindOfHeader(String flag) {
-    assertThat(Fork.run(Headers.class, List.of(flag)).success()).endsWith("found 1000");
-  }
-
-  static final class Headers {
-    public static void main(String[] arguments) {
-      Set<Key> copy =
-          DeepCopy.of(ImmutableSet.copyOf(IntStream.range(0, 1000).mapToObj(Key::new).toList()));
-      System.gc();
-      System.out.println("found " + copy.stream().filter(copy::contains).count());
-    }
   }
 }

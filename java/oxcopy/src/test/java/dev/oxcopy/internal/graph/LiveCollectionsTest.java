@@ -3,6 +3,8 @@ package dev.oxcopy.internal.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ForwardingConcurrentMap;
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.DeepCopyException;
 import dev.oxcopy.SizeLimitException;
@@ -13,6 +15,7 @@ import dev.oxcopy.testing.Outcome;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Date;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
@@ -26,6 +29,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -46,6 +50,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import scala.collection.concurrent.TrieMap;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Collections that another thread changes while they are copied or measured. */
 @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -198,6 +204,64 @@ class LiveCollectionsTest {
       assertThat(result.copyOf(queue)).containsExactly("a", "c");
       assertThat(queue).hasSize(3);
     }
+  }
+
+  static Stream<Map<Object, Object>> mapsOfOtherLibraries() {
+    return Stream.of(
+        CacheBuilder.newBuilder().maximumSize(SIZE).build().asMap(),
+        new org.eclipse.collections.impl.map.mutable.ConcurrentHashMap<>(),
+        CollectionConverters.asJava(new TrieMap<>()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("mapsOfOtherLibraries")
+  void anotherLibrarysMapIsRefusedIfItChangesButNotIfAValueDoes(Map<Object, Object> map) {
+    AtomicInteger value = new AtomicInteger();
+    map.put("a", new SizesTest.Node(value, new Object[] {new Date()}));
+    // Each copier stands in for a writer, when the map has been read.
+    DeepCopy.Copier counting =
+        DeepCopy.builder().copier(Date.class, date -> new Date(value.incrementAndGet())).build();
+    assertThat(counting.copy(map)).containsOnlyKeys("a");
+    DeepCopy.Copier adding =
+        DeepCopy.builder()
+            .copier(Date.class, date -> map.put("b", "") == null ? date : null)
+            .build();
+    assertThatThrownBy(() -> adding.copy(map))
+        .isInstanceOf(DeepCopyException.class)
+        .hasMessageContainingAll("another thread is using it", "copierWithParts(");
+    assertThat(DeepCopy.of(map)).containsOnlyKeys("a", "b");
+  }
+
+  /** It counts its entries apart, so a writer can be caught between the two steps. */
+  static final class Counted extends ForwardingConcurrentMap<String, String> {
+    final ConcurrentMap<String, String> entries = new ConcurrentHashMap<>();
+    volatile int count;
+
+    /** Goes on as soon as a copy is looked at. */
+    Runnable writer = () -> {};
+
+    @Override
+    protected ConcurrentMap<String, String> delegate() {
+      return entries;
+    }
+
+    @Override
+    public int size() {
+      writer.run();
+      return count;
+    }
+  }
+
+  @Test
+  void aMapThatMiscountsItselfIsCopiedAgain() {
+    Counted map = new Counted();
+    map.entries.put("a", "");
+    assertThat(DeepCopy.of(map).size()).isZero(); // No writer goes on, so that is how it is.
+
+    Counted caught = new Counted();
+    caught.entries.put("a", "");
+    caught.writer = () -> caught.count = 1;
+    assertThat(DeepCopy.builder().share(Runnable.class).build().copy(caught).size()).isOne();
   }
 
   @Test

@@ -18,11 +18,14 @@ import com.google.protobuf.Struct;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.Value;
 import dev.oxcopy.DeepCopy;
+import dev.oxcopy.Sizes;
 import dev.oxcopy.internal.graph.SizesTest.Node;
+import dev.oxcopy.internal.graph.far.FarConstants;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import kotlin.Lazy;
 import kotlin.LazyKt;
 import kotlin.LazyThreadSafetyMode;
@@ -94,6 +97,63 @@ class SingletonsTest {
 
     static {
       System.setProperty(Untouched.class.getName(), "initialized");
+    }
+  }
+
+  static final class Eager {
+    static final Eager INSTANCE = new Eager();
+
+    int uses;
+
+    private Eager() {}
+  }
+
+  static final class OnDemand {
+    private static volatile OnDemand instance;
+
+    int uses;
+
+    private OnDemand() {}
+
+    static synchronized OnDemand get() {
+      OnDemand known = instance;
+      if (known == null) {
+        known = new OnDemand();
+        instance = known;
+      }
+      return known;
+    }
+  }
+
+  static final class Held {
+    int uses;
+
+    private Held() {}
+
+    static final class Holder {
+      static final Held ONE = new Held();
+    }
+  }
+
+  /** Its constructor is private too, but anyone can have more of them. */
+  static final class Options {
+    static final Options DEFAULTS = new Options();
+    static final Supplier<Options> MORE = Options::new;
+
+    int retries;
+
+    private Options() {}
+  }
+
+  static final class Draft {
+    static final Draft BLANK = create();
+
+    int words;
+
+    private Draft() {}
+
+    static Draft create() {
+      return new Draft();
     }
   }
 
@@ -206,6 +266,27 @@ class SingletonsTest {
       assertThat(DeepCopy.of(new Money("", i)).cents()).isEqualTo(i);
     }
     assertShared(Late.ZERO);
+  }
+
+  @Test
+  void aConstantIsFoundInAPackageThatTheGraphHasNothingToDoWith() {
+    assertShared(FarConstants.MISSING);
+    assertShared(FarConstants.UNNAMED, FarConstants.TOKENS.get(0));
+    assertThat(DeepCopy.of(List.of(FarConstants.TEMPLATE)).get(0).get())
+        .isNotSameAs(FarConstants.TEMPLATE.get());
+  }
+
+  @Test
+  void theOneInstanceOfAClassIsSharedUnlessItIsTheRoot() {
+    for (Object one : List.of(Eager.INSTANCE, OnDemand.get(), Held.Holder.ONE)) {
+      assertShared(one);
+      assertThat(Sizes.weight(new Node(one, null))).isEqualTo(24);
+      Object second = DeepCopy.of(one);
+      assertThat(second).isNotSameAs(one);
+      assertThat(DeepCopy.of(List.of(second))).doesNotContain(one, second);
+    }
+    assertThat(DeepCopy.of(List.of(Options.DEFAULTS, Draft.BLANK)))
+        .doesNotContain(Options.DEFAULTS, Draft.BLANK);
   }
 
   @Test
