@@ -30,11 +30,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 class JvmSafetyTest {
   static Stream<String> flags() {
     int release = Runtime.version().feature();
-    String shenandoah = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseShenandoahGC";
+    String header =
+        release >= 25 ? "-XX:+UseCompactObjectHeaders" : "-XX:-UseCompressedClassPointers";
+    // A JDK that is built without Shenandoah refuses to start with it.
     return Stream.of(
         release == 17 ? "-XX:+UseBiasedLocking -XX:+UseParallelGC" : "-XX:+UseZGC",
-        release >= 25 ? "-XX:+UseCompactObjectHeaders" : "-XX:-UseCompressedClassPointers",
-        release >= 25 ? shenandoah + " -XX:+UseCompactObjectHeaders" : shenandoah);
+        (hasShenandoah() ? "-XX:+UseShenandoahGC " : "") + header);
+  }
+
+  private static boolean hasShenandoah() {
+    return Fork.java(List.of("-XX:+UseShenandoahGC", "-version")).exitCode() == 0;
   }
 
   @ParameterizedTest

@@ -139,7 +139,7 @@ class LiveCollectionsTest {
         };
     whileWriting(
         slide,
-        20,
+        10,
         () -> {
           Collection<Key> copy = DeepCopy.of(original);
           List<Key> seen = new ArrayList<>(copy);

@@ -22,6 +22,8 @@ import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnJre;
+import org.junit.jupiter.api.condition.JRE;
 
 /** What a refusal says and costs. */
 class RefusalsTest {
@@ -53,7 +55,8 @@ class RefusalsTest {
   }
 
   @Test
-  @Tag(Fork.TAG) // It is slow to start, and no flag of the JVM's bears on it.
+  @Tag(Fork.TAG) // It is slow to start, and neither a flag nor the JDK's release bears on it.
+  @EnabledOnJre(JRE.JAVA_17)
   void theAdviceForAnAttachedEntityNamesItsSession() {
     Configuration configuration =
         new Configuration()
