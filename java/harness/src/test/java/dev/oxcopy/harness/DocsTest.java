@@ -1,40 +1,27 @@
 package dev.oxcopy.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.lang.reflect.Method;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Keeps the manual true: its Java examples run, and its links lead somewhere. */
+/** Keeps the manual true: its examples give the results that they state, and its links lead on. */
 class DocsTest {
   private static final Path ROOT = Path.of(System.getProperty("test.root"));
-  private static final Pattern EXAMPLE = Pattern.compile("(?s)```java\\R(.*?)```");
-  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
-
-  private static final String PROGRAM =
-      """
-      import dev.oxcopy.*;
-      import java.nio.*;
-      import java.util.*;
-      public class Example { public static void run() throws Exception {
-      %s
-      }}
-      """;
+  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
@@ -44,36 +31,57 @@ class DocsTest {
     }
   }
 
-  static List<Named<String>> examples() throws IOException {
-    List<Named<String>> examples = new ArrayList<>();
+  static List<Named<Example>> examples() throws IOException {
+    List<Named<Example>> examples = new ArrayList<>();
     for (Path page : pages()) {
-      find(EXAMPLE, page).forEach(code -> examples.add(Named.of(page.getFileName() + "", code)));
+      for (Example example : Example.in(Files.readString(page))) {
+        examples.add(Named.of(page.getFileName().toString(), example));
+      }
     }
     return examples;
   }
 
-  private static Stream<String> find(Pattern pattern, Path page) throws IOException {
-    return pattern.matcher(Files.readString(page)).results().map(match -> match.group(1));
+  @ParameterizedTest
+  @MethodSource("examples")
+  void anExampleGivesWhatItStates(Example example, @TempDir Path folder) throws Exception {
+    example.check(folder);
   }
 
   @ParameterizedTest
-  @MethodSource("examples")
-  void anExampleCompilesAndRuns(String code, @TempDir Path folder) throws Exception {
-    Path source = Files.writeString(folder.resolve("Example.java"), PROGRAM.formatted(code));
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    String[] arguments = {"--release", "17", "-encoding", "UTF-8", "-proc:none", source.toString()};
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, errors, errors, arguments))
-        .as(errors::toString)
-        .isZero();
-    try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
-      Method run = loader.loadClass("Example").getMethod("run");
-      assertThatNoException().as(code).isThrownBy(() -> run.invoke(null));
-    }
+  @ValueSource(
+      strings = {
+        "int sum = 1 + 1; // => 3\n```",
+        "int[] a = {1};\na[0]++; // a => [1]\n```",
+        "System.out.println(1 + 1); // => 3 (a remark)\n```",
+        "System.out.println(1 + 1); // 2\n```",
+        "if (false) {\nSystem.out.println(2); // => 2\n}\n```",
+        "System.out.println(2);\n```\n\n```text\n3\n```"
+      })
+  void aWrongOrUncheckedResultFails(String block, @TempDir Path folder) {
+    Example example = Example.in("```java\n" + block).get(0);
+    assertThatExceptionOfType(AssertionError.class)
+        .isThrownBy(() -> example.check(folder))
+        .withMessageNotContaining("error:");
   }
 
   @ParameterizedTest
   @MethodSource("pages")
-  void everyLinkLeadsToAFile(Path page) throws IOException {
-    assertThat(find(LINK, page).map(page::resolveSibling)).allMatch(Files::exists);
+  void everyLinkLeadsToAFileAndItsHeading(Path page) throws IOException {
+    for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).exists();
+      if (link.group(2) != null) {
+        assertThat(anchors(target)).as(link.group()).contains(link.group(2));
+      }
+    }
+  }
+
+  /** The anchors that GitHub gives a page's headings. */
+  private static Stream<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.startsWith("#"))
+        .map(
+            line ->
+                line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'));
   }
 }
