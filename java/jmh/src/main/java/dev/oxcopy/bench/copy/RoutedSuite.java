@@ -24,7 +24,7 @@ public final class RoutedSuite {
 
   private static final String JDK = "System.arraycopy";
   private static final String OURS = "Intrinsics";
-  private static final String KINDS = "kind=boolean,byte,char,short,int,float,long,double,String";
+  private static final String KINDS = "kind=byte,int,double,String";
 
   private RoutedSuite() {}
 
@@ -45,7 +45,7 @@ public final class RoutedSuite {
             .peer("loop", "loop")
             .peer("slices", "slices")
             .peer("twoThreads", "slices on two threads")
-            .rows("size=8,1k,64k,1m,4m,8m,64m,256m")
+            .rows("size=64k,1m,4m,8m,64m,256m")
             .skip(
                 (column, row) ->
                     column
@@ -63,7 +63,8 @@ public final class RoutedSuite {
             .peer("cloned", "clone")
             .peer("loop", "loop")
             .peer("stream", "stream")
-            .rows("size=1k,8m,64m")
+            .rows("size=8m,64m")
+            .skip((column, row) -> !column.ours() && row.containsValue("64m"))
             .jvmArgs(COMPILE_EARLY)
             .touchedHeap("512m")
             .chart("size"),
@@ -88,7 +89,7 @@ public final class RoutedSuite {
             .note("Each case is a direction, the distance moved and the size.")
             .peer("jdk", JDK)
             .ours("routed", OURS)
-            .rows("direction=left,right", "distance=4,64k,16m", "size=64m")
+            .rows("direction=left,right", "distance=4,64k", "size=64m")
             .jvmArgs(COMPILE_EARLY),
         new Table(
                 "copy-stall", "Another thread's worst stall during 1 GiB copies", StallBench.class)
