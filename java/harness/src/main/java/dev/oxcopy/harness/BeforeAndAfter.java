@@ -4,11 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.oxcopy.examples.Mailroom;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 
-/** Runs one unmodified program without the agent and with it. Takes the path of the agent's jar. */
+/**
+ * Runs one unmodified program without the agent and with it. Takes the path of the agent's jar, and
+ * a file for its closing line.
+ */
 public final class BeforeAndAfter {
   private BeforeAndAfter() {}
 
@@ -18,16 +23,21 @@ public final class BeforeAndAfter {
     List<String[]> before = run();
     List<String[]> after = run(flag);
     System.out.printf("  %-22s %12s %12s%n", "Letters a second", "JDK", "With agent");
+    TreeMap<Double, String> gains = new TreeMap<>();
     for (int i = 0; i < before.size(); i++) {
       if (!before.get(i)[2].equals(after.get(i)[2])) {
         throw new IllegalStateException("the results differ for " + before.get(i)[0]);
       }
       long plain = Long.parseLong(before.get(i)[1]);
       long hooked = Long.parseLong(after.get(i)[1]);
-      System.out.printf(
-          "  %-22s %,12d %,12d %6.1fx%n", before.get(i)[0], plain, hooked, (double) hooked / plain);
+      double gain = (double) hooked / plain;
+      System.out.printf("  %-22s %,12d %,12d %6.1fx%n", before.get(i)[0], plain, hooked, gain);
+      gains.put(gain, "%.1fx (%s)".formatted(gain, before.get(i)[0]));
     }
-    System.out.println("  One short run of each is only a glimpse: see docs/agent.md.");
+    String line =
+        "An unmodified program under the agent: the same results, at %s to %s its speed."
+            .formatted(gains.firstEntry().getValue(), gains.lastEntry().getValue());
+    Files.write(Path.of(args[1]), List.of(line));
   }
 
   /** The cells of each line that the program prints. */

@@ -35,10 +35,13 @@ final class Sheet {
     out.println("    Rust: " + actual);
   }
 
-  /** Returns whether all answers agreed. */
-  boolean finish() {
-    out.println("\n" + compared + " examples, " + different + " different");
+  boolean allAgreed() {
     return different == 0;
+  }
+
+  String tally() {
+    return "Rust gave the JDK's answer, or its exception, in %d of %d examples."
+        .formatted(compared - different, compared);
   }
 
   static String outcome(Supplier<Object> call) {

@@ -13,8 +13,8 @@ class HarnessTest {
 
   @Test
   void everyExampleAgreesWithTheJdk() {
-    assertThat(Main.run(out)).as(() -> bytes.toString(UTF_8)).isTrue();
-    assertThat(bytes.toString(UTF_8)).contains("ArrayStoreException", "examples, 0 different");
+    assertThat(Main.show(out).allAgreed()).as(() -> bytes.toString(UTF_8)).isTrue();
+    assertThat(bytes.toString(UTF_8)).contains("ArrayStoreException").doesNotContain("DIFFERENT");
   }
 
   @Test
@@ -23,7 +23,7 @@ class HarnessTest {
     sheet.compare("same", () -> new int[] {1}, () -> new int[] {1});
     sheet.compare("value", () -> new int[] {1}, () -> new int[] {2});
     sheet.compare("message", () -> "a".charAt(1), () -> "a".charAt(2));
-    assertThat(sheet.finish()).isFalse();
-    assertThat(bytes.toString(UTF_8)).contains("3 examples, 2 different");
+    assertThat(sheet.allAgreed()).isFalse();
+    assertThat(sheet.tally()).contains("in 1 of 3 examples");
   }
 }

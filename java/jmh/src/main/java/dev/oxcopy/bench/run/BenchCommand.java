@@ -4,6 +4,7 @@ import dev.oxcopy.Oxcopy;
 import dev.oxcopy.bench.Suites;
 import dev.oxcopy.bench.Table;
 import dev.oxcopy.bench.TextFolder;
+import dev.oxcopy.bench.report.ClosingLines;
 import dev.oxcopy.bench.report.Grid;
 import dev.oxcopy.bench.report.Report;
 import dev.oxcopy.bench.report.Result;
@@ -75,6 +76,9 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(names = "--jit-log", arity = "1", defaultValue = "true")
   private boolean jitLog;
 
+  @Option(names = "--closing-lines")
+  private @Nullable Path closingLines;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     Timing timing = new Timing(forks != null ? forks : mode.forks, 4, 5, mode.millis);
@@ -106,6 +110,9 @@ public final class BenchCommand implements Callable<Integer> {
     }
     if (!results.isEmpty()) {
       show(results, logs, scratch);
+    }
+    if (closingLines != null) {
+      Files.write(closingLines, ClosingLines.of(results));
     }
     if (!failed.isEmpty()) {
       throw new IllegalArgumentException("These tables failed: " + String.join(", ", failed));

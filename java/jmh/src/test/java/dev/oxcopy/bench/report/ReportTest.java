@@ -105,6 +105,12 @@ class ReportTest {
   }
 
   @Test
+  void aRunClosesWithEachTablesWorstAndBest() {
+    assertThat(ClosingLines.of(List.of(result("Copies"))))
+        .containsExactly("Copies: 0.25x (1k) to 4.00x (1m) the speed of peer.");
+  }
+
+  @Test
   void eachFigureIsUnderTheNameOfItsMachine() {
     Result amd = result("ours", "copy-arraycopy", 17, AMD, 1, true);
     Result intel = result("ours", "copy-arraycopy", 25, INTEL, 3, true);
