@@ -34,8 +34,8 @@ class RunTest {
   void aPeerIsNotCalledJniBecauseOxcopyChecksItsResult() throws Exception {
     Cell cell =
         run(new Table("t", "", DeepCopyBench.class)
-                .peer("serialization", "peer")
-                .rows("graph=dto")
+                .peer("kryo", "peer", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED")
+                .rows("graph=tree")
                 .withAllocation())
             .get(0);
     assertThat(cell.jit().wrappers()).isEmpty();
