@@ -24,6 +24,10 @@ final class Machines {
     }
   }
 
+  boolean several() {
+    return names.size() > 1;
+  }
+
   String name(Result result) {
     return names.get(result.setup().machine());
   }

@@ -64,8 +64,8 @@ public final class Report {
       sections.add(
           Map.of(
               "id", escape.apply(first.id()),
-              "title", escape.apply(first.title()),
-              "machine", escape.apply(machine),
+              "title",
+                  escape.apply(first.title() + (machines.several() ? " (" + machine + ")" : "")),
               "note", escape.apply(first.note()),
               "methods", methods.stream().map(escape).toList(),
               "grid", Grid.of(table),
