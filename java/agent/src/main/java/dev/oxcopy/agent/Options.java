@@ -42,9 +42,13 @@ public final class Options {
     }
   }
 
-  /** A profile always waits, or it would miss the start of the program. */
+  /**
+   * A profile always waits, or it would miss the start of the program. So does {@code copies=}: a
+   * method that is running when its class is rewritten, as {@code main} would be, keeps its old
+   * copies and loses its line numbers.
+   */
   boolean waits() {
-    return wait || profile;
+    return wait || profile || !copies.isEmpty();
   }
 
   /** Whether something is to be written at exit. */

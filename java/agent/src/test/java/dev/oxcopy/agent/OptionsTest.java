@@ -15,7 +15,8 @@ class OptionsTest {
     assertThat(options.copies()).containsExactly("a.B$C", "*");
     assertThat(options.reports())
         .containsExactly(new File("r-" + ProcessHandle.current().pid() + ".txt").getAbsoluteFile());
-    assertThat(options.waits()).isFalse();
+    assertThat(new Options("report=r.txt").waits()).isFalse();
+    assertThat(new Options("copies=a.B").waits()).isTrue();
     assertThat(new Options("profile").waits()).isTrue();
   }
 

@@ -18,8 +18,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The differential program on many threads, under each collector and odd flags. The agent does not
- * wait, so the hooks go in while the threads are inside the methods that it rewrites.
+ * The differential program on many threads, under each collector and odd flags. Without {@code
+ * copies=} the agent does not wait, so the hooks go in while the threads are inside the methods
+ * that it rewrites.
  */
 @Tag("stress")
 class StressTest {
@@ -27,7 +28,10 @@ class StressTest {
   private static final int ROUNDS = 400;
   private static final int THREADS = 6;
 
-  private static final Map<String, List<String>> EXPECTED = new HashMap<>();
+  /** The variant that replaces text alone. */
+  private static final String NO_WAIT = "-XX:+UseG1GC";
+
+  private static final Map<Jvm, List<String>> EXPECTED = new HashMap<>();
 
   @TempDir Path folder;
 
@@ -37,6 +41,7 @@ class StressTest {
             "-XX:+UseSerialGC -Xmn16m",
             "-XX:+UseParallelGC -Xmn16m",
             "-XX:+UseG1GC -Xmn16m -XX:+UseStringDeduplication",
+            NO_WAIT,
             "-XX:+UseZGC",
             "-XX:+UseShenandoahGC",
             "-XX:-CompactStrings -XX:-UseCompressedOops",
@@ -59,12 +64,10 @@ class StressTest {
     assumeTrue(jvm.tool(folder, "java", probe).finish().status() == 0, "this JDK lacks the flag");
     flags.addAll(DifferentialTest.EAGER);
     // JDK 17's check complains of the JDK's own code that lists the loaded classes.
-    boolean copies = jvm.release() > 17 || !variant.equals("-Xcheck:jni");
+    boolean copies =
+        !variant.equals(NO_WAIT) && (jvm.release() > 17 || !variant.equals("-Xcheck:jni"));
     flags.add(Jvm.agent((copies ? "copies=*," : "") + Written.OPTION));
-    // Without compact strings the JDK throws from other lines. No other flag shows in a transcript.
-    List<String> shown = flags.stream().filter("-XX:-CompactStrings"::equals).toList();
-    List<String> expected =
-        EXPECTED.computeIfAbsent(jvm + " " + shown, key -> transcript(jvm, shown));
+    List<String> expected = EXPECTED.computeIfAbsent(jvm, key -> transcript(jvm, List.of()));
     DifferentialTest.assertSame(transcript(jvm, flags), expected);
     Written report = Written.in(folder);
     System.out.printf(
@@ -78,6 +81,9 @@ class StressTest {
 
   private List<String> transcript(Jvm jvm, List<String> flags) {
     List<String> all = Stream.concat(flags.stream(), Stream.of("-Xmx768m", Jvm.WITH_C2)).toList();
-    return jvm.run(folder, all, Differential.class, SEED, ROUNDS, THREADS).quiet().lines().toList();
+    String out = jvm.run(folder, all, Differential.class, SEED, ROUNDS, THREADS).quiet();
+    // The line of a frame depends on compact strings, and is lost if its class is rewritten under
+    // it.
+    return out.replaceAll("\\((\\w+\\.java:\\d+|Unknown Source)\\)", "").lines().toList();
   }
 }

@@ -51,7 +51,7 @@ class UseTest {
   @ParameterizedTest
   @MethodSource("dev.oxcopy.agent.Jvm#all")
   void givenTwiceItCountsOnceAndHeedsBothFlags(Jvm jvm) throws IOException {
-    String second = agent("wait,copies=java.nio.Heap*Buffer,copies=absent.*," + Written.OPTION);
+    String second = agent("copies=java.nio.Heap*Buffer,copies=absent.*," + Written.OPTION);
     List<String> flags = List.of(agent("report=first.txt"), second, "-XX:-CompactStrings");
     jvm.run(folder, flags, Work.class).quiet();
     Written report = Written.in(folder);
