@@ -137,6 +137,7 @@ enum Live {
       long size = Math.max(0, skipListSize(map));
       long allowed = (size + size / 4 + 16) << tries;
       List<Object> all = new ArrayList<>();
+      List<Object> nodes = new ArrayList<>();
       Object head = SkipList.HEAD.get(map);
       Object node = head == null ? null : SkipList.INDEXED.get(head);
       for (; node != null && allowed >= 0; allowed--) {
@@ -146,14 +147,34 @@ enum Live {
         if (key != null && value != null) {
           all.add(key);
           all.add(value);
+          nodes.add(node);
         }
         node = Unlocked.getReference(node, SkipList.NEXT);
       }
       if (node == null) {
-        return all.toArray();
+        return withoutRemoved(all, nodes, nodes.size() - Math.max(size, skipListSize(map)));
       }
     }
     throw new ConcurrentModificationException("it changes faster than it can be read");
+  }
+
+  /**
+   * A reader that keeps pace with a writer sees more entries than the map ever held at once. This
+   * drops up to {@code excess} of those that have been removed since they were read.
+   */
+  private static Object[] withoutRemoved(List<Object> all, List<Object> nodes, long excess) {
+    VarHandle.acquireFence();
+    List<Object> kept = new ArrayList<>(all.size());
+    long left = excess;
+    for (int i = 0; i < nodes.size(); i++) {
+      if (left > 0 && Unlocked.getReference(nodes.get(i), SkipList.VALUE) == null) {
+        left--;
+      } else {
+        kept.add(all.get(2 * i));
+        kept.add(all.get(2 * i + 1));
+      }
+    }
+    return kept.toArray();
   }
 
   private static long skipListSize(Object map) {

@@ -289,8 +289,8 @@ class LiveCollectionsTest {
           i -> map.put(2000 + i, map.pollFirstEntry().getValue()),
           50,
           () -> {
-            assertThat(Sizes.deep(map)).isLessThan(4 * quiet);
-            assertThat(DeepCopy.of(map).size()).isLessThan(4000);
+            assertThat(Sizes.deep(map)).isLessThan(2 * quiet);
+            assertThat(DeepCopy.of(map).size()).isLessThan(2000);
           });
 
       Homemade queue = new Homemade();
