@@ -84,7 +84,9 @@ public final class RoutedSuite {
             .peer("jdk", "String")
             .ours("routed", OURS)
             .rows("method=getChars", "coder=latin1,utf16", "size=32m")
-            .jvmArgs(COMPILE_EARLY),
+            .jvmArgs(COMPILE_EARLY)
+            // Latin1 stays in the JDK, so its slices need the intrinsic as much as the peer does.
+            .jvmArgs("-XX:CompileCommand=CompileThresholdScaling,*LargeCopies$InJdk::*,0.001"),
         new Table("copy-shift", "Intrinsics.arraycopy within one array", ShiftBench.class)
             .note("Each case is a direction, the distance moved and the size.")
             .peer("jdk", JDK)
@@ -141,6 +143,9 @@ public final class RoutedSuite {
   private static List<Table> small() {
     return List.of(
         small("arraycopy", "Arraycopy", JDK)
+            .note(
+                "These calls stay in the JDK, after one comparison. At 4m they go in slices, which"
+                    + " are too short for the streaming stores of JDK 22 and later.")
             .rows(KINDS, "size=8")
             .rows("kind=String", "size=4k,4m"),
         small("copyOf", "CopyOf", "Arrays.copyOf").rows(KINDS, "size=64"),

@@ -48,7 +48,7 @@ final class Headlines {
     return charts;
   }
 
-  /** The first table whose id matches. Of its results, the newest method and date come first. */
+  /** The first table whose id matches: by the newest method, then date, then on the most JDKs. */
   private String feature(String ids) {
     List<Result> sound =
         results.stream()
@@ -67,7 +67,8 @@ final class Headlines {
             .filter(group -> group.get(0).id().equals(sound.get(0).id()))
             .max(
                 Comparator.comparingInt((List<Result> group) -> group.get(0).formatVersion())
-                    .thenComparing(group -> group.get(0).setup().date()))
+                    .thenComparing(group -> group.get(0).setup().date())
+                    .thenComparingInt(List::size))
             .orElseThrow();
     shown.addAll(table);
     Result newest = table.get(table.size() - 1);
