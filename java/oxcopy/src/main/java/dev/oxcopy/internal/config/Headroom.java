@@ -37,10 +37,19 @@ public final class Headroom {
       return false;
     }
     try {
-      return descend(FRAMES, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12) != 0;
+      requireStack();
+      return true;
     } catch (StackOverflowError e) {
       resting = REST;
       return false;
+    }
+  }
+
+  /** Throws {@link StackOverflowError} if this thread is near the end of its stack. */
+  public static void requireStack() {
+    // The result is used, so that the JIT keeps the calls. It is always odd.
+    if (descend(FRAMES, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12) == 0) {
+      throw new AssertionError();
     }
   }
 

@@ -187,6 +187,13 @@ public final class CopyWalk extends Walk {
     return learnt;
   }
 
+  /** Whether an earlier attempt found that this table must be copied as it lies. */
+  boolean isBrokenTable(int number) {
+    return learnt != null
+        && !learnt.broken.isEmpty()
+        && learnt.broken.contains(visited.get(number));
+  }
+
   Repairs repairs() {
     repairs = repairs != null ? repairs : new Repairs(this);
     return repairs;
@@ -352,7 +359,7 @@ public final class CopyWalk extends Walk {
     } else if (!(original instanceof HashMap<?, ?> map && copiedMap(number, plan, map, copy))) {
       copyFields(number, plan, plan.fields, original, copy);
       if (plan.table != null) {
-        repairs().rehash.addTable(number, plan.table);
+        repairs().addTable(number, plan.table);
       }
       if (plan.modCount != null && monitorsHeld == 0) {
         repairs().requireUnchanged(number);
@@ -386,7 +393,7 @@ public final class CopyWalk extends Walk {
     if (outcome == Shortcuts.Outcome.CHANGED) {
       throw changedMeanwhile(number);
     } else if (outcome == Shortcuts.Outcome.NEW_KEYS) {
-      repairs().rehash.addTable(number, plan.table);
+      repairs().addTable(number, plan.table);
     }
     return outcome != Shortcuts.Outcome.HAS_TREE;
   }

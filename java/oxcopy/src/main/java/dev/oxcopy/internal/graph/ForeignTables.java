@@ -7,13 +7,16 @@ import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the hash tables of other libraries working in a copy.
+ * Keeps the hash tables of other libraries working in a copy, and those of the JDK that {@link
+ * Rehash} can't rebuild.
  *
  * <p>Such a table is copied field by field, with each key where its old hash put it. There is no
  * general way to rebuild it: it may be immutable, and need implement no interface. So the keys keep
@@ -32,6 +35,9 @@ final class ForeignTables {
 
   private static final Set<String> VALUE_FIELDS = Set.of("value", "values", "val", "vals");
 
+  private static final String RULE_CHANGED_HASHES =
+      "a rule has changed the hashes of objects in this hash table";
+
   private final CopyWalk walk;
   private final IdentityHashMap<Object, Integer> entered = new IdentityHashMap<>();
   private final Deque<Object> nodes = new ArrayDeque<>();
@@ -41,7 +47,10 @@ final class ForeignTables {
   private final List<Doubt> doubts = new ArrayList<>();
 
   /** Sorted collections that were out of order before their keys got their hashes. */
-  private final List<Integer> unsorted = new ArrayList<>();
+  private final Set<Integer> unsorted = new LinkedHashSet<>();
+
+  /** The JDK's tables that are left as they lie. */
+  private final List<Integer> broken = new ArrayList<>();
 
   /** The table at hand: its number, its class's traits, and what may be its keys. */
   private int number;
@@ -93,8 +102,27 @@ final class ForeignTables {
     return false;
   }
 
-  /** Gives all that a sorted collection holds its old hash, for a comparator that uses hashes. */
-  void keepOrder(int number) {
+  /** Gives the keys of one of the JDK's tables their old hashes, with no call of their code. */
+  void keepKeys(int number, HashTable kind) {
+    this.number = number;
+    List<Object> held;
+    try {
+      held = kind.contents(kind.plain(walk.visited.get(number)), (int) walk.count()).keys();
+    } catch (ConcurrentModificationException changing) {
+      throw walk.changedMeanwhile(number);
+    }
+    keepAll(held);
+    broken.add(number);
+  }
+
+  /**
+   * Gives all that a sorted collection holds its old hash, for a comparator that uses hashes.
+   * Returns false if that was done before.
+   */
+  boolean keepOrder(int number) {
+    if (!unsorted.add(number)) {
+      return false;
+    }
     this.number = number;
     Object original = walk.visited.get(number);
     CopyPlan plan = walk.plan(original);
@@ -107,13 +135,17 @@ final class ForeignTables {
     } catch (ConcurrentModificationException changing) {
       throw walk.changedMeanwhile(number);
     }
+    keepAll(held);
+    return true;
+  }
+
+  private void keepAll(List<Object> held) {
     for (Object key : held) {
       if (key != null && !walk.shares(key)) {
         carryOver(key);
         enterKey(key);
       }
     }
-    unsorted.add(number);
     drain();
   }
 
@@ -302,30 +334,38 @@ final class ForeignTables {
         throw refusal(sorted, "its comparator puts the copies of its keys in another order");
       }
     }
+    broken.forEach(this::verifyBroken);
     for (Doubt doubt : doubts) {
       Object copy = walk.copyOf(doubt.number());
       boolean sound =
           (copy instanceof Map || copy instanceof Set)
-              ? findsItsKeys(copy) || !findsItsKeys(walk.visited.get(doubt.number()))
+              ? findsAsItsOriginal(doubt.number(), LostKeys::of)
               : doubt.keys().stream().allMatch(this::hashesAlike);
       if (!sound) {
-        throw refusal(
-            doubt.number(), "a rule has changed the hashes of objects in this hash table");
+        throw refusal(doubt.number(), RULE_CHANGED_HASHES);
       }
     }
   }
 
-  private static boolean findsItsKeys(Object table) {
+  private void verifyBroken(int number) {
+    HashTable kind = walk.plan(walk.visited.get(number)).table;
+    int bound = (int) walk.count();
+    Object copy = kind.plain(walk.copyOf(number));
     try {
-      Set<?> keys = table instanceof Map<?, ?> map ? map.keySet() : (Set<?>) table;
-      int found = 0;
-      for (Object key : keys) {
-        found += keys.contains(key) ? 1 : 0;
+      if (walk.isAltered() && !findsAsItsOriginal(number, each -> LostKeys.of(kind, each, bound))) {
+        throw refusal(number, RULE_CHANGED_HASHES);
       }
-      return found == keys.size();
-    } catch (RuntimeException | StackOverflowError broken) {
-      return false;
+      if (kind.contents(copy, bound).keys().size() != HashTable.size(copy)) {
+        throw walk.changedMeanwhile(number);
+      }
+    } catch (ConcurrentModificationException changing) {
+      throw walk.changedMeanwhile(number);
     }
+  }
+
+  private boolean findsAsItsOriginal(int number, Function<Object, LostKeys> lostKeys) {
+    LostKeys lost = lostKeys.apply(walk.copyOf(number));
+    return lost.isEmpty() || lost.areAllIn(lostKeys.apply(walk.visited.get(number)));
   }
 
   private boolean hashesAlike(Object original) {
@@ -337,6 +377,7 @@ final class ForeignTables {
     try {
       return copy.hashCode() == original.hashCode();
     } catch (RuntimeException | StackOverflowError noKey) {
+      LostKeys.blameKeyFor(noKey);
       return true;
     }
   }

@@ -8,6 +8,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,7 +58,8 @@ enum HashTable {
     if (object instanceof HashMap) {
       return object instanceof LinkedHashMap ? LINKED : HASH;
     } else if (object instanceof Hashtable) {
-      return LEGACY;
+      // Properties leaves what it inherits unused, and wraps a concurrent map.
+      return object instanceof Properties ? null : LEGACY;
     } else if (object instanceof IdentityHashMap) {
       return IDENTITY;
     } else if (object instanceof WeakHashMap) {

@@ -16,6 +16,9 @@ final class Learnt {
   /** The originals whose copies must get their hashes before a custom copier sees them. */
   final Set<Object> keepsHash = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
+  /** The JDK's tables that can't be rebuilt and can't find all their own keys, as originals. */
+  final Set<Object> broken = Collections.newSetFromMap(new IdentityHashMap<>(2));
+
   /** Whether {@code HashMap}s are copied node by node, because a node is held from outside. */
   boolean copiesMapNodes;
 }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * iterated, which is all that most {@code hashCode} methods ask of it, in whatever cycle. One that
  * can't find a key is rebuilt. A hash may also depend on a look-up in another table, so this goes
  * on until a round changes nothing.
+ *
+ * <p>If a table can't be rebuilt and its original can't find all its keys either, the copy starts
+ * again. {@link ForeignTables} then treats the table as it does another library's.
  */
 final class Rehash {
   /** Each round settles at least one more level of tables whose keys look things up in tables. */
@@ -50,7 +53,7 @@ final class Rehash {
     final HashTable kind;
     boolean rebuilt;
 
-    /** The original can't find its own keys either, so the copy stays just like it. */
+    /** It can't be rebuilt, and the original can't find its own keys either. */
     boolean hopeless;
 
     /** What a concurrent map that is still empty is to hold: keys and values, alternating. */
@@ -138,13 +141,14 @@ final class Rehash {
           boolean due = round == 0 ? job.unfilled != null : !job.hopeless;
           changed = due && repair(job) ? job : changed;
         } catch (RuntimeException | StackOverflowError e) {
-          job.hopeless = job.unfilled == null && originalIsBroken(job);
+          LostKeys.blameKeyFor(e);
+          job.hopeless = originalIsBroken(job);
           failed = job.hopeless ? failed : job;
           failure = job.hopeless ? failure : e;
         }
       }
       if (round > 0 && changed == null) {
-        if (failed != null && last) {
+        if (failed != null && last && !anyHopeless()) {
           throw refusal(failed, "its keys can't be hashed anew", failure);
         }
         return;
@@ -154,8 +158,26 @@ final class Rehash {
     }
   }
 
-  void run() {
+  private boolean anyHopeless() {
+    for (Job job : jobs) {
+      if (job.hopeless) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns false if the copy must start again. */
+  boolean run() {
     settle(jobs, true);
+    if (anyHopeless()) {
+      for (Job job : jobs) {
+        if (job.hopeless) {
+          walk.learnt().broken.add(walk.visited.get(job.number));
+        }
+      }
+      return false;
+    }
     for (Job job : jobs) {
       Integer cursor = job.rebuilt ? cursors.get(walk.copyOf(job.number)) : null;
       if (cursor != null) {
@@ -163,6 +185,7 @@ final class Rehash {
       }
     }
     heldNodes.forEach(this::repoint);
+    return true;
   }
 
   private void fill(Job job, Object[] entries) {
@@ -250,6 +273,7 @@ final class Rehash {
     } catch (ConcurrentModificationException changing) {
       return false;
     } catch (RuntimeException | StackOverflowError e) {
+      LostKeys.blameKeyFor(e);
       return true;
     }
   }

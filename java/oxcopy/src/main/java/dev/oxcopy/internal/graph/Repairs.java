@@ -22,7 +22,7 @@ final class Repairs {
   /** The numbers of the collections whose counts of changes must still be those of their copies. */
   private final Ints counted = new Ints();
 
-  /** The numbers of the sorted collections, and of the hash tables of other libraries. */
+  /** The numbers of the sorted collections, and of the hash tables that are not rebuilt. */
   private final Ints keyHolders = new Ints();
 
   /** The numbers of the thread-safe collections of other libraries. */
@@ -55,6 +55,14 @@ final class Repairs {
     keyHolders.add(number);
   }
 
+  void addTable(int number, HashTable kind) {
+    if (walk.isBrokenTable(number)) {
+      keyHolders.add(number);
+    } else {
+      rehash.addTable(number, kind);
+    }
+  }
+
   void addConcurrent(int number) {
     concurrent.add(number);
   }
@@ -78,12 +86,17 @@ final class Repairs {
 
   /** Whether this concurrent collection is to be copied node by node, and not by {@link #fill}. */
   boolean copiesNodesOf(int number, Live live) {
-    if (!walk.learnt().iterated.contains(live)) {
+    boolean broken = walk.isBrokenTable(number);
+    if (!broken && !walk.learnt().iterated.contains(live)) {
       return false;
     }
+    Object original = walk.visited.get(number);
+    if (broken && Member.named(original, "nextTable").get(original) != null) {
+      throw walk.changedMeanwhile(number);
+    }
     // The nodes of a hash map in use can still be iterated, and are then rebuilt.
-    if (live != Live.HASH_MAP) {
-      Live.Stamp stamp = live.stamp(walk.visited.get(number));
+    if (broken || live != Live.HASH_MAP) {
+      Live.Stamp stamp = live.stamp(original);
       iterated.add(new Iterated(number, stamp, List.of(read(number, live))));
     }
     return true;
@@ -163,10 +176,16 @@ final class Repairs {
         keepHashes(keyHolders.get(i));
       }
     }
-    if (walk.mustRestart()) {
+    // A sorted collection that was in order by chance may share a key with one that came later.
+    for (boolean again = foreignTables != null; again; ) {
+      again = false;
+      for (int i = 0; i < keyHolders.size(); i++) {
+        again |= keepOrder(keyHolders.get(i));
+      }
+    }
+    if (walk.mustRestart() || !rehash.run()) {
       return false;
     }
-    rehash.run();
     if (foreignTables != null) {
       foreignTables.verify();
     }
@@ -188,7 +207,9 @@ final class Repairs {
       for (int i = 0; same && i < now.length; i++) {
         same = now[i] == before.contents().get(i);
       }
-      if (!same) {
+      if (!same && walk.isBrokenTable(before.number())) {
+        throw walk.changedMeanwhile(before.number());
+      } else if (!same) {
         String reason =
             "it changed meanwhile, and the graph holds an iterator over such a collection";
         throw walk.refusal(before.number(), reason, new ConcurrentModificationException());
@@ -201,9 +222,17 @@ final class Repairs {
     if (plan.foreignTable) {
       foreignTables().keepHashes(number);
     }
-    if (plan.sorted && !SortedKeys.areInOrder(walk, walk.copyOf(number))) {
-      foreignTables().keepOrder(number);
+    if (walk.isBrokenTable(number)) {
+      foreignTables().keepKeys(number, plan.table);
     }
+    keepOrder(number);
+  }
+
+  /** Returns whether this is a sorted collection whose keys have only now got their hashes. */
+  private boolean keepOrder(int number) {
+    return walk.plan(walk.visited.get(number)).sorted
+        && !SortedKeys.areInOrder(walk, walk.copyOf(number))
+        && foreignTables().keepOrder(number);
   }
 
   private ForeignTables foreignTables() {

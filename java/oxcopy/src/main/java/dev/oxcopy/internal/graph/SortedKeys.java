@@ -51,6 +51,7 @@ final class SortedKeys {
       }
       return true;
     } catch (RuntimeException | StackOverflowError broken) {
+      LostKeys.blameKeyFor(broken);
       return false;
     }
   }

@@ -1,0 +1,181 @@
+package dev.oxcopy.internal.graph;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.ImmutableSet;
+import dev.oxcopy.DeepCopy;
+import dev.oxcopy.DeepCopyException;
+import dev.oxcopy.internal.graph.CopiedCollectionsTest.Hashed;
+import dev.oxcopy.testing.Fork;
+import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Date;
+import java.util.HashSet;
+import java.util.Hashtable;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Tables in which a key's {@code hashCode} throws or overflows while they are copied. */
+class FailingKeysTest {
+  private record Table(Set<Object> set, List<Object> keys) {
+    boolean findsItsKeys() {
+      return set.containsAll(keys);
+    }
+  }
+
+  private record Link(Object next) {}
+
+  private record Box(Table table) {}
+
+  static Stream<Function<Collection<Object>, Set<Object>>> tables() {
+    return Stream.of(
+        HashSet::new,
+        LinkedHashSet::new,
+        Set::copyOf,
+        keys -> filled(Collections.newSetFromMap(new Hashtable<>()), keys),
+        keys -> filled(ConcurrentHashMap.newKeySet(), keys),
+        ObjectOpenHashSet::new);
+  }
+
+  private static Set<Object> filled(Set<Object> set, Collection<Object> keys) {
+    set.addAll(keys);
+    return set;
+  }
+
+  /** The table has one more key than it lists, whose hash then fails. */
+  private static Table spoilt(
+      Function<Collection<Object>, Set<Object>> make, List<Object> keys, boolean overflows) {
+    Hashed bad = new Hashed();
+    List<Object> all = new ArrayList<>(keys);
+    all.add(bad);
+    Table table = new Table(make.apply(all), keys);
+    bad.hash = overflows ? Hashed::hashCode : self -> self.state.hashCode();
+    return table;
+  }
+
+  private static List<Object> identityKeys() {
+    return new ArrayList<>(
+        Stream.generate(() -> List.of(new int[1], new int[1])).limit(20).toList());
+  }
+
+  private static <T> T withStack(int bytes, Callable<T> work) throws Exception {
+    FutureTask<T> task = new FutureTask<>(work);
+    new Thread(null, task, "sized", bytes).start();
+    return task.get();
+  }
+
+  @ParameterizedTest
+  @MethodSource("tables")
+  void theOtherKeysAreStillFound(Function<Collection<Object>, Set<Object>> make) {
+    DeepCopy.Copier withParts =
+        DeepCopy.builder()
+            .copierWithParts(Box.class, (box, parts) -> new Box(parts.copy(box.table())))
+            .build();
+    for (boolean overflows : new boolean[] {false, true}) {
+      Table table = spoilt(make, identityKeys(), overflows);
+      for (Table copy : List.of(DeepCopy.of(table), withParts.copy(new Box(table)).table())) {
+        assertThat(copy.findsItsKeys()).isTrue();
+        assertThat(copy.set().size()).isEqualTo(21);
+        assertThat(copy.set().contains(table.keys().get(0))).isFalse();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("tables")
+  void aRuleThatLosesAnotherKeyIsRefused(Function<Collection<Object>, Set<Object>> make) {
+    List<Object> dates = new ArrayList<>();
+    for (int i = 0; i < 20; i++) {
+      dates.add(new Date(i));
+    }
+    Table table = spoilt(make, dates, false);
+    DeepCopy.Copier later =
+        DeepCopy.builder().copier(Date.class, date -> new Date(date.getTime() + 777)).build();
+    assertThatThrownBy(() -> later.copy(table))
+        .isInstanceOf(DeepCopyException.class)
+        .hasMessageContaining("a rule has changed the hashes");
+  }
+
+  @ParameterizedTest
+  @MethodSource("tables")
+  void aHashMayNeedMoreStackThanTheCopyHas(Function<Collection<Object>, Set<Object>> make)
+      throws Exception {
+    List<Object> keys = identityKeys();
+    for (int i = 0; i < 30_000; i++) {
+      keys.set(0, new Link(keys.get(0)));
+    }
+    Table table = withStack(64 << 20, () -> new Table(make.apply(keys), keys));
+    Table copy = withStack(400 << 10, () -> DeepCopy.of(table));
+    assertThat(withStack(64 << 20, copy::findsItsKeys)).isTrue();
+  }
+
+  /** In a JVM of its own, since an overflow in a class's initializer loses that class for good. */
+  @Test
+  @Tag(Fork.TAG)
+  void nearTheEndOfTheStackACopyIsRightOrOverflows() {
+    assertThat(Fork.run(FailingKeysTest.class, List.of()).success()).isEqualTo("0 wrong");
+  }
+
+  public static void main(String[] args) throws Exception {
+    // Its hash takes more stack than the rest of a copy does, however that has been compiled.
+    Hashed key = new Hashed();
+    key.hash = self -> System.identityHashCode(self) + descend(200);
+    Table table = new Table(new HashSet<>(List.of(key)), List.of(key));
+    for (int i = 0; i < 500; i++) {
+      DeepCopy.of(table);
+    }
+    Table[] copies = new Table[3000];
+    withStack(1 << 20, () -> dive(table, copies));
+    assertThat(copies[0] == null && copies[copies.length - 1] != null).isTrue();
+    long wrong = Stream.of(copies).filter(copy -> copy != null && !copy.findsItsKeys()).count();
+    System.out.println(wrong + " wrong");
+  }
+
+  private static int descend(int frames) {
+    return frames == 0 ? 0 : descend(frames - 1) + 1;
+  }
+
+  /** Returns how many frames up from the overflow this one is. */
+  private static int dive(Table table, Table[] copies) {
+    int height;
+    try {
+      height = dive(table, copies) + 1;
+    } catch (StackOverflowError end) {
+      return 0;
+    }
+    try {
+      if (height <= copies.length) {
+        copies[height - 1] = DeepCopy.of(table);
+      }
+    } catch (StackOverflowError allowed) {
+      copies[height - 1] = null;
+    }
+    return height;
+  }
+
+  @Test
+  void aSortedSetKeepsItsOrderWhenAnotherTableSharesOneKey() {
+    for (int i = 0; i < 100; i++) {
+      List<Object> keys = List.of(new int[1], new int[1]);
+      Set<Object> sorted = new TreeSet<>(Comparator.comparingInt(System::identityHashCode));
+      Object later = new Link(new Link(ImmutableSet.of(keys.get(0), "other")));
+      Object[] copy = DeepCopy.of(new Object[] {new Table(filled(sorted, keys), keys), later});
+      assertThat(((Table) copy[0]).findsItsKeys()).isTrue();
+    }
+  }
+}
