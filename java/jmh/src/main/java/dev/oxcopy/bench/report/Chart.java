@@ -25,6 +25,11 @@ final class Chart {
   /** Lets-Plot's random ids, which would change a committed chart each time that it is drawn. */
   private static final Pattern ID = Pattern.compile("id=\"(\\w+)\"");
 
+  private static final int WIDTH = 760;
+
+  /** A generous width for one character of a case's name, in pixels. */
+  private static final double CHAR_WIDTH = 6.8;
+
   private final Result result;
   private final boolean bySize;
   private final Map<String, List<Object>> data = new LinkedHashMap<>();
@@ -82,7 +87,18 @@ final class Chart {
   private String draw(String machine) {
     String along = bySize ? "x" : "y";
     String across = bySize ? "y" : "x";
+    List<Double> ticks = ticks(lowest, highest);
+    double from = log2(ticks.get(0));
+    double to = log2(ticks.get(ticks.size() - 1));
     List<Object> layers = new ArrayList<>();
+    Map<String, Object> theme =
+        map("name", "light", "legend_position", "bottom", "panel_grid_minor", "blank");
+    if (!bySize) {
+      layers.addAll(caseNames(from, to));
+      from -= roomForNames(to - from);
+      List.of("axis_y", "panel_grid_major_y", "panel_background", "panel_border")
+          .forEach(part -> theme.put(part, "blank"));
+    }
     layers.add(
         map("geom", bySize ? "hline" : "vline", across + "intercept", 0.0, "color", "#212529"));
     if (bySize) {
@@ -102,7 +118,6 @@ final class Chart {
     Map<String, Object> points = layer("point", along, "place", across, "speed");
     points.putAll(map("size", 3.5, "show_legend", true));
     layers.add(points);
-    List<Double> ticks = ticks(lowest, highest);
     String speedTitle = "speed beside " + result.columns().get(0).label() + " (above 1x is faster)";
     List<Object> scales =
         List.of(
@@ -111,7 +126,7 @@ final class Chart {
                 "name", bySize ? "speed" : speedTitle,
                 "breaks", ticks.stream().map(Chart::log2).toList(),
                 "labels", ticks.stream().map(Chart::tickLabel).toList(),
-                "limits", List.of(log2(ticks.get(0)), log2(ticks.get(ticks.size() - 1)))),
+                "limits", List.of(from, to)),
             map(
                 "aesthetic", along,
                 "name", bySize ? result.sizeParameter() : "",
@@ -133,11 +148,54 @@ final class Chart {
             "ggtitle",
             map("text", result.title(), "subtitle", bySize ? where + "; " + speedTitle : where),
             "theme",
-            map("name", "light", "legend_position", "bottom", "panel_grid_minor", "blank"));
+            theme);
     double height = bySize ? 380 : 170 + cases.size() * (16 + 5.0 * colours.size());
     return stable(
         PlotSvgExport.INSTANCE.buildSvgImageFromRawSpecs(
-            plot, new DoubleVector(760, height), false));
+            plot, new DoubleVector(WIDTH, height), false));
+  }
+
+  /**
+   * Each case's name and its rule. They are layers, as an axis cuts its labels at 20 characters.
+   */
+  private List<Object> caseNames(double from, double to) {
+    List<Double> places = List.copyOf(cases.keySet());
+    return List.of(
+        map(
+            "geom",
+            "segment",
+            "data",
+            map("row", places),
+            "mapping",
+            map("y", "row", "yend", "row"),
+            "x",
+            from,
+            "xend",
+            to,
+            "color",
+            "#e9e9e9"),
+        map(
+            "geom",
+            "text",
+            "data",
+            map("row", places, "name", List.copyOf(cases.values())),
+            "mapping",
+            map("y", "row", "label", "name"),
+            "x",
+            from - (to - from) / 60,
+            "hjust",
+            "right",
+            "size",
+            6.5,
+            "color",
+            "#474747"));
+  }
+
+  /** How far the axis must reach to the left of a range of this length. */
+  private double roomForNames(double range) {
+    int longest = cases.values().stream().mapToInt(String::length).max().orElse(0);
+    double share = Math.min(0.5, longest * CHAR_WIDTH / WIDTH);
+    return range * share / (1 - share);
   }
 
   /** Round ratios that take in 1x and the whole range, in the finest steps that leave room. */
