@@ -156,6 +156,14 @@ class ReportTest {
         .doesNotContain("<script", "<link", "@import");
   }
 
+  @Test
+  void aChartGivesEachCaseItsWholeName() throws IOException {
+    List<Result> results = Results.read(Path.of(System.getProperty("test.root"), "docs/results"));
+    assertThat(new Headlines(results).charts().get("agent-text.svg"))
+        .contains(">protobuf-write wikipedia-russian 2k<")
+        .doesNotContain("..<");
+  }
+
   @ParameterizedTest
   @CsvSource({"1, 1", "0.72, 1.4", "0.0015, 1", "1, 31", "0.00001, 900"})
   void ticksAreFewAndTakeInTheRange(double lowest, double highest) {
