@@ -7,9 +7,11 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +25,19 @@ import org.jspecify.annotations.Nullable;
  * @param hashes whether it takes the hash of an object for some use other than its own {@code
  *     hashCode}, as a hash table does
  * @param hashesByIdentity whether a hash that it takes may ignore an override of {@code hashCode}
+ * @param numberCalls for each name of a method that returns an {@code int} or a {@code long}, its
+ *     calls of such methods, other than {@code hashCode()}
  * @param closed whether it has constructors, and all that its source declares are private
  */
 record ClassCode(
-    Set<StaticField> compared, boolean hashes, boolean hashesByIdentity, boolean closed) {
+    Set<StaticField> compared,
+    boolean hashes,
+    boolean hashesByIdentity,
+    Map<String, Set<Call>> numberCalls,
+    boolean closed) {
+  /** A method, by the binary name of the class through which it is reached. */
+  record Call(String owner, String name, boolean takesAnyObject) {}
+
   /** A static field, by the binary name of the class through which it is reached. */
   record StaticField(String owner, String name) {}
 
@@ -38,7 +49,7 @@ record ClassCode(
   record Maker(Set<String> stored) {}
 
   private static final ClassCache<ClassCode> CACHE = new ClassCache<>();
-  private static final ClassCode NOTHING = new ClassCode(Set.of(), false, false, false);
+  private static final ClassCode NOTHING = new ClassCode(Set.of(), false, false, Map.of(), false);
 
   /** A class with no file to read, such as a lambda or a proxy, is taken to do none of this. */
   static ClassCode of(Class<?> type) {
@@ -48,6 +59,11 @@ record ClassCode(
       code = CACHE.keep(type, reader == null ? NOTHING : reader.code());
     }
     return code;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A class that was read may equal it.
+  boolean isUnread() {
+    return this == NOTHING;
   }
 
   /** The places in the code of {@code holder} that make a {@code made}. */
@@ -101,6 +117,7 @@ record ClassCode(
     private static final int INVOKEINTERFACE = 0xB9;
     private static final int NEW = 0xBB;
     private static final int SYNTHETIC = 0x1000;
+    private static final String LAMBDA = "lambda$";
 
     private final ByteBuffer file;
 
@@ -108,6 +125,7 @@ record ClassCode(
     private final int[] constants;
 
     private final Set<StaticField> compared = new HashSet<>();
+    private final Map<String, Set<Call>> numberCalls = new HashMap<>();
     private boolean hashes;
     private boolean hashesByIdentity;
     private boolean privateConstructor;
@@ -134,11 +152,12 @@ record ClassCode(
       }
       at += 8 + 2 * u2(at + 6); // The flags, the class, its superclass and its interfaces.
       members(members(at));
-      for (int i = 1; i < constants.length && made != null; i++) {
-        if (is(i, HANDLE)
-            && u1(constants[i] + 1) == CONSTRUCTS
-            && owner(u2(constants[i] + 2)).equals(made)) {
+      for (int i = 1; i < constants.length; i++) {
+        int target = is(i, HANDLE) ? u2(constants[i] + 2) : 0;
+        if (target != 0 && u1(constants[i] + 1) == CONSTRUCTS && owner(target).equals(made)) {
           makers.add(new Maker(Set.of()));
+        } else if (is(target, METHOD) && name(target).equals("identityHashCode")) {
+          numberCalls.values().forEach(calls -> note(calls, target)); // Any of them may use it.
         }
       }
       return this;
@@ -146,7 +165,7 @@ record ClassCode(
 
     ClassCode code() {
       boolean closed = privateConstructor && !otherConstructor;
-      return new ClassCode(Set.copyOf(compared), hashes, hashesByIdentity, closed);
+      return new ClassCode(Set.copyOf(compared), hashes, hashesByIdentity, numberCalls, closed);
     }
 
     /** Reads the table of fields or of methods, and returns where it ends. */
@@ -157,7 +176,8 @@ record ClassCode(
         at += 8;
         for (int attributes = u2(member + 6); attributes > 0; attributes--) {
           if (text(u2(at)).equals("Code")) {
-            scan(u2(member), text(u2(member + 2)), at + 14, file.getInt(at + 10));
+            String name = text(u2(member + 2));
+            scan(u2(member), name, callsOf(name, u2(member + 4)), at + 14, file.getInt(at + 10));
           }
           at += 6 + file.getInt(at + 2);
         }
@@ -165,7 +185,35 @@ record ClassCode(
       return at;
     }
 
-    private void scan(int flags, String method, int code, int length) {
+    /** Where a method's calls are noted, or null. A lambda's count as those of its method. */
+    private @Nullable Set<Call> callsOf(String method, int descriptor) {
+      int end = method.lastIndexOf('$');
+      String name =
+          method.startsWith(LAMBDA) && end > LAMBDA.length()
+              ? method.substring(LAMBDA.length(), end)
+              : method;
+      return returnsNumber(descriptor)
+          ? numberCalls.computeIfAbsent(name, key -> new HashSet<>())
+          : null;
+    }
+
+    private boolean returnsNumber(int descriptor) {
+      int end = constants[descriptor] + 3 + u2(constants[descriptor] + 1);
+      return u1(end - 2) == ')' && (u1(end - 1) == 'I' || u1(end - 1) == 'J');
+    }
+
+    private void note(Set<Call> calls, int callee) {
+      int descriptor = u2(nameAndType(callee) + 3);
+      if (returnsNumber(descriptor)) {
+        String type = text(descriptor);
+        if (!type.equals("()I") || !name(callee).equals("hashCode")) {
+          String owner = owner(callee).replace('/', '.');
+          calls.add(new Call(owner, name(callee), type.contains("Ljava/lang/Object;")));
+        }
+      }
+    }
+
+    private void scan(int flags, String method, @Nullable Set<Call> calls, int code, int length) {
       if (method.equals("<init>") && (flags & SYNTHETIC) == 0) {
         privateConstructor |= Modifier.isPrivate(flags);
         otherConstructor |= !Modifier.isPrivate(flags);
@@ -184,6 +232,9 @@ record ClassCode(
             && opcode <= INVOKEINTERFACE
             && (is(u2(at + 1), METHOD) || is(u2(at + 1), INTERFACE_METHOD))) {
           call(method, opcode, u2(at + 1));
+          if (calls != null) {
+            note(calls, u2(at + 1));
+          }
         }
       }
     }

@@ -25,6 +25,9 @@ public final class CopyWalk extends Walk {
   /** Stands for the copy of an object while its custom copier runs. */
   private static final Object UNFINISHED = new Object();
 
+  /** Each attempt learns of all that it met, so only new objects can call for this many. */
+  private static final int MAX_ATTEMPTS = 100;
+
   private final CopyRules rules;
   private final long maxObjects;
   private final @Nullable Object root;
@@ -62,7 +65,11 @@ public final class CopyWalk extends Walk {
   /** Returns the finished walk. */
   public static CopyWalk over(CopyRules rules, long maxObjects, @Nullable Object root) {
     CopyWalk walk = new CopyWalk(rules, Math.min(maxObjects, Visited.MAX), root, null);
-    while (!walk.attempt()) {
+    for (int attempts = 1; !walk.attempt(); attempts++) {
+      if (attempts == MAX_ATTEMPTS) {
+        String reason = "the copy keeps starting over, because the hash tables in it are new each";
+        throw new Refusal(root, "root", reason + " time, as if a copier made them", null);
+      }
       walk = new CopyWalk(rules, walk.maxObjects, root, walk.learnt);
     }
     return walk;

@@ -7,11 +7,10 @@ import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,34 +30,26 @@ final class ForeignTables {
   /** The ways in which an object may have been entered, as bits. */
   private static final int AS_PART_OF_KEY = 1;
 
-  private static final int AS_NODE = 2;
+  private static final int AS_KEPT_WHOLE = 2;
+  private static final int AS_NODE = 4;
 
   private static final Set<String> VALUE_FIELDS = Set.of("value", "values", "val", "vals");
 
-  private static final String RULE_CHANGED_HASHES =
-      "a rule has changed the hashes of objects in this hash table";
+  final KeptTables kept;
 
   private final CopyWalk walk;
   private final IdentityHashMap<Object, Integer> entered = new IdentityHashMap<>();
   private final Deque<Object> nodes = new ArrayDeque<>();
   private final Deque<Object> parts = new ArrayDeque<>();
 
-  /** Tables to try once the copy is whole, because a rule may have changed their keys. */
-  private final List<Doubt> doubts = new ArrayList<>();
-
-  /** Sorted collections that were out of order before their keys got their hashes. */
-  private final Set<Integer> unsorted = new LinkedHashSet<>();
-
-  /** The JDK's tables that are left as they lie. */
-  private final List<Integer> broken = new ArrayList<>();
+  /** The parts of keys in which every object keeps its hash. */
+  private final Deque<Object> wholes = new ArrayDeque<>();
 
   /** The table at hand: its number, its class's traits, and what may be its keys. */
   private int number;
 
   private KeyHolder table = KeyHolder.of(Object.class);
   private List<Object> keys = new ArrayList<>();
-
-  private record Doubt(int number, List<Object> keys) {}
 
   /** Takes an object that another holds, in a field or, if that is null, in an element. */
   private interface Visitor {
@@ -67,6 +58,7 @@ final class ForeignTables {
 
   ForeignTables(CopyWalk walk) {
     this.walk = walk;
+    kept = new KeptTables(walk);
   }
 
   /** Gives the keys of one copied table the hashes of their originals. */
@@ -85,7 +77,7 @@ final class ForeignTables {
     }
     drain();
     if (!keys.isEmpty()) {
-      doubts.add(new Doubt(number, keys));
+      kept.addDoubt(number, keys);
       keys = new ArrayList<>();
     }
   }
@@ -105,14 +97,19 @@ final class ForeignTables {
   /** Gives the keys of one of the JDK's tables their old hashes, with no call of their code. */
   void keepKeys(int number, HashTable kind) {
     this.number = number;
+    Object original = walk.visited.get(number);
+    Object[] taken = walk.repairs().contentsTaken(original);
     List<Object> held;
     try {
-      held = kind.contents(kind.plain(walk.visited.get(number)), (int) walk.count()).keys();
+      held =
+          taken != null
+              ? IntStream.range(0, taken.length / 2).mapToObj(i -> taken[2 * i]).toList()
+              : kind.contents(kind.plain(original), (int) walk.count()).keys();
     } catch (ConcurrentModificationException changing) {
       throw walk.changedMeanwhile(number);
     }
     keepAll(held);
-    broken.add(number);
+    kept.addBroken(number, held);
   }
 
   /**
@@ -120,7 +117,7 @@ final class ForeignTables {
    * Returns false if that was done before.
    */
   boolean keepOrder(int number) {
-    if (!unsorted.add(number)) {
+    if (!kept.addUnsorted(number)) {
       return false;
     }
     this.number = number;
@@ -142,8 +139,7 @@ final class ForeignTables {
   private void keepAll(List<Object> held) {
     for (Object key : held) {
       if (key != null && !walk.shares(key)) {
-        carryOver(key);
-        enterKey(key);
+        keepWhole(key);
       }
     }
     drain();
@@ -155,6 +151,9 @@ final class ForeignTables {
     }
     while (!parts.isEmpty()) {
       forEachHeld(parts.remove(), this::inKey);
+    }
+    while (!wholes.isEmpty()) {
+      forEachHeld(wholes.remove(), (holder, field, value) -> keepWhole(value));
     }
   }
 
@@ -196,20 +195,42 @@ final class ForeignTables {
   /** Judges an object inside a key that has a {@code hashCode} of its own, which may use it. */
   private void inKey(Object holder, @Nullable Slot field, Object value) {
     boolean plumbing =
-        !isErased(holder, field)
-            && (value.getClass() == Object[].class
-                || (field == null ? isJdkPlumbing(value) : JdkTypes.isJdk(holder.getClass())));
-    // A trie's node keeps the hashes of its keys in an array, which is no key itself.
-    boolean hashes = value instanceof int[] && field != null && KeyHolder.namesHash(field);
-    if (!plumbing && !hashes && usesIdentity(value)) {
+        field != null && !isErased(holder, field) && isPlumbing(holder, field, value);
+    if (!plumbing && usesIdentity(value)) {
       carryOver(value);
     }
     enterKey(value);
   }
 
+  /** Whether what a typed field holds only stores the holder's contents, and is not hashed. */
+  private static boolean isPlumbing(Object holder, Slot field, Object value) {
+    boolean ofJdk = JdkTypes.isJdk(holder.getClass());
+    if (value.getClass() != Object[].class) {
+      return holdsHashes(field) || (ofJdk && JdkTypes.isJdk(value.getClass()));
+    }
+    return ofJdk
+        || holder instanceof Collection
+        || holder instanceof Map
+        || Shape.of(holder).slots().stream().anyMatch(ForeignTables::holdsHashes);
+  }
+
+  /** A trie's node keeps the hashes of its keys in an array. */
+  private static boolean holdsHashes(Slot field) {
+    return field.descriptor().equals("[I") && KeyHolder.namesHash(field);
+  }
+
   private void enterKey(Object key) {
-    if (enter(key, AS_PART_OF_KEY)) {
+    if (key instanceof IdentityHashMap || KeyHolder.of(key.getClass()).hashesAnyPart()) {
+      keepWhole(key);
+    } else if (enter(key, AS_PART_OF_KEY)) {
       parts.add(key);
+    }
+  }
+
+  private void keepWhole(Object part) {
+    if (enter(part, AS_KEPT_WHOLE)) {
+      carryOver(part);
+      wholes.add(part);
     }
   }
 
@@ -322,70 +343,8 @@ final class ForeignTables {
       }
     }
     if (!IdentityHashes.carryOver(original, copy)) {
-      throw refusal(number, "this JVM does not let its keys keep their identity hashes");
+      throw KeptTables.refusal(
+          walk, number, "this JVM does not let its keys keep their identity hashes");
     }
-  }
-
-  /** Refuses a table in which a rule has put a key with another hash. Call it last of all. */
-  void verify() {
-    for (int sorted : unsorted) {
-      if (!SortedKeys.areInOrder(walk, walk.copyOf(sorted))
-          && SortedKeys.areInOrder(walk, walk.visited.get(sorted))) {
-        throw refusal(sorted, "its comparator puts the copies of its keys in another order");
-      }
-    }
-    broken.forEach(this::verifyBroken);
-    for (Doubt doubt : doubts) {
-      Object copy = walk.copyOf(doubt.number());
-      boolean sound =
-          (copy instanceof Map || copy instanceof Set)
-              ? findsAsItsOriginal(doubt.number(), LostKeys::of)
-              : doubt.keys().stream().allMatch(this::hashesAlike);
-      if (!sound) {
-        throw refusal(doubt.number(), RULE_CHANGED_HASHES);
-      }
-    }
-  }
-
-  private void verifyBroken(int number) {
-    HashTable kind = walk.plan(walk.visited.get(number)).table;
-    int bound = (int) walk.count();
-    Object copy = kind.plain(walk.copyOf(number));
-    try {
-      if (walk.isAltered() && !findsAsItsOriginal(number, each -> LostKeys.of(kind, each, bound))) {
-        throw refusal(number, RULE_CHANGED_HASHES);
-      }
-      if (kind.contents(copy, bound).keys().size() != HashTable.size(copy)) {
-        throw walk.changedMeanwhile(number);
-      }
-    } catch (ConcurrentModificationException changing) {
-      throw walk.changedMeanwhile(number);
-    }
-  }
-
-  private boolean findsAsItsOriginal(int number, Function<Object, LostKeys> lostKeys) {
-    LostKeys lost = lostKeys.apply(walk.copyOf(number));
-    return lost.isEmpty() || lost.areAllIn(lostKeys.apply(walk.visited.get(number)));
-  }
-
-  private boolean hashesAlike(Object original) {
-    int found = walk.visited.find(original);
-    Object copy = found < 0 ? null : walk.copyOf(found);
-    if (copy == null) {
-      return !walk.plan(original).isOpaque();
-    }
-    try {
-      return copy.hashCode() == original.hashCode();
-    } catch (RuntimeException | StackOverflowError noKey) {
-      LostKeys.blameKeyFor(noKey);
-      return true;
-    }
-  }
-
-  private Refusal refusal(int number, String reason) {
-    String name = Advice.nameOf(walk.visited.get(number).getClass());
-    String remedy =
-        ". Build it anew with DeepCopy.builder().copierWithParts(" + name + ".class, ...).";
-    return walk.refusal(number, reason + remedy, null);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
  *
  * @param hashes whether its code, or that of a supertype, takes the hashes of objects
  * @param byIdentity whether it may take identity hashes
+ * @param hashesAnyPart whether its {@code hashCode} may use the identity of any object in it
  * @param cachesHash whether it has a field for a hash, which may be made of its parts' hashes
  * @param collection whether it is a {@code Map} or a {@code Set}
  * @param ignoresValues whether it is a {@code Map} that can't be searched by value
@@ -22,6 +23,7 @@ import java.util.Set;
 record KeyHolder(
     boolean hashes,
     boolean byIdentity,
+    boolean hashesAnyPart,
     boolean cachesHash,
     boolean collection,
     boolean ignoresValues,
@@ -66,6 +68,7 @@ record KeyHolder(
     return new KeyHolder(
         hashes,
         byIdentity || (collection && !hashes), // It leaves hashing to code that was not read.
+        overrides(type) && IdentityUse.inHashCodeOf(type),
         hasHashField(type),
         collection,
         Map.class.isAssignableFrom(type) && !hasInverse(type),

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.Spliterators;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,8 +133,7 @@ final class Rehash {
   private void settle(List<Job> tables, boolean last) {
     for (int round = 0; round <= MAX_ROUNDS; round++) {
       Job changed = null;
-      Job failed = null;
-      Throwable failure = null;
+      Map<Job, Throwable> failures = new LinkedHashMap<>();
       // Inner tables were met later. Round 0 only fills maps, so that keys can iterate them.
       for (int i = tables.size() - 1; i >= 0; i--) {
         Job job = tables.get(i);
@@ -142,14 +142,17 @@ final class Rehash {
           changed = due && repair(job) ? job : changed;
         } catch (RuntimeException | StackOverflowError e) {
           LostKeys.blameKeyFor(e);
-          job.hopeless = originalIsBroken(job);
-          failed = job.hopeless ? failed : job;
-          failure = job.hopeless ? failure : e;
+          failures.put(job, e);
         }
       }
+      if (last && !failures.isEmpty()) {
+        walk.repairs().requireWholeHashtables();
+        failures.keySet().forEach(job -> job.hopeless = originalIsBroken(job));
+      }
       if (round > 0 && changed == null) {
-        if (failed != null && last && !anyHopeless()) {
-          throw refusal(failed, "its keys can't be hashed anew", failure);
+        if (last && !failures.isEmpty() && !anyHopeless()) {
+          Job outermost = List.copyOf(failures.keySet()).get(failures.size() - 1);
+          throw refusal(outermost, "its keys can't be hashed anew", failures.get(outermost));
         }
         return;
       } else if (round == MAX_ROUNDS && last) {
@@ -194,14 +197,25 @@ final class Rehash {
       contents.keys().add(entries[i]);
       contents.values().add(entries[i + 1]);
     }
-    Object fresh = job.kind.build(job.kind.plain(walk.visited.get(job.number)), contents);
+    Object original = walk.visited.get(job.number);
+    Object fresh;
+    try {
+      fresh = job.kind.build(job.kind.plain(original), contents);
+    } catch (RuntimeException | StackOverflowError e) {
+      // The keys of other tables may iterate this one, and must fail in this attempt if at all.
+      int[] anywhere = IntStream.range(0, entries.length / 2).toArray();
+      ConcurrentNodes.file(original, walk.copyOf(job.number), entries, anywhere);
+      throw e;
+    }
     if (HashTable.size(fresh) != contents.keys().size()) {
       // An iteration shows a key twice if it is removed and put back meanwhile.
       Set<Object> distinct = new HashSet<>();
       for (int i = 0; i < entries.length; i += 2) {
         distinct.add(job.originals[i]);
       }
-      if (HashTable.size(fresh) != distinct.size()) {
+      List<Object> together = new ConcurrentNodes(original).lastingKeys();
+      if (HashTable.size(fresh) != distinct.size()
+          || new HashSet<>(together).size() != together.size()) {
         throw new IllegalStateException("some keys are equal in the copy");
       }
     }

@@ -4,6 +4,7 @@ import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.EnumSet;
+import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ final class Repairs {
 
   /** The numbers of the sorted collections, and of the hash tables that are not rebuilt. */
   private final Ints keyHolders = new Ints();
+
+  /** The numbers of the {@code Hashtable}s. */
+  private final Ints hashtables = new Ints();
 
   /** The numbers of the thread-safe collections of other libraries. */
   private final List<Integer> concurrent = new ArrayList<>();
@@ -56,6 +60,9 @@ final class Repairs {
   }
 
   void addTable(int number, HashTable kind) {
+    if (kind == HashTable.LEGACY) {
+      hashtables.add(number);
+    }
     if (walk.isBrokenTable(number)) {
       keyHolders.add(number);
     } else {
@@ -86,17 +93,16 @@ final class Repairs {
 
   /** Whether this concurrent collection is to be copied node by node, and not by {@link #fill}. */
   boolean copiesNodesOf(int number, Live live) {
-    boolean broken = walk.isBrokenTable(number);
-    if (!broken && !walk.learnt().iterated.contains(live)) {
+    if (!walk.learnt().iterated.contains(live)) {
       return false;
-    }
-    Object original = walk.visited.get(number);
-    if (broken && Member.named(original, "nextTable").get(original) != null) {
-      throw walk.changedMeanwhile(number);
+    } else if (walk.isBrokenTable(number)) {
+      String reason =
+          "its keys can't be hashed anew, and the graph holds an iterator over such a map";
+      throw KeptTables.refusal(walk, number, reason);
     }
     // The nodes of a hash map in use can still be iterated, and are then rebuilt.
-    if (broken || live != Live.HASH_MAP) {
-      Live.Stamp stamp = live.stamp(original);
+    if (live != Live.HASH_MAP) {
+      Live.Stamp stamp = live.stamp(walk.visited.get(number));
       iterated.add(new Iterated(number, stamp, List.of(read(number, live))));
     }
     return true;
@@ -106,7 +112,8 @@ final class Repairs {
   void fill(int number, Live live) {
     rebuilt.add(live);
     Object original = walk.visited.get(number);
-    Object[] held = read(number, live);
+    ConcurrentNodes nodes = walk.isBrokenTable(number) ? new ConcurrentNodes(original) : null;
+    Object[] held = nodes != null ? nodes.contents() : read(number, live);
     contents.put(original, held);
     Object[] copies = new Object[held.length];
     walk.count(held.length / (original instanceof Map ? 2 : 1));
@@ -117,7 +124,14 @@ final class Repairs {
       }
     }
     live.transplant(live.build(original, copies), walk.copyOf(number));
-    if (live == Live.HASH_MAP && held.length > 0) {
+    if (nodes != null) {
+      try {
+        ConcurrentNodes.file(original, walk.copyOf(number), copies, nodes.hashes());
+      } catch (ConcurrentModificationException changing) {
+        throw walk.changedMeanwhile(number);
+      }
+      keyHolders.add(number);
+    } else if (live == Live.HASH_MAP && held.length > 0) {
       rehash.addUnfilled(number, held, copies);
     }
   }
@@ -187,9 +201,24 @@ final class Repairs {
       return false;
     }
     if (foreignTables != null) {
-      foreignTables.verify();
+      foreignTables.kept.verify();
     }
+    requireWholeHashtables();
     return others == null || others.looksSettled();
+  }
+
+  /**
+   * {@code Hashtable.hashCode} negates the load factor while it runs, and leaves it so if an entry
+   * throws. Call this before trying on an original what failed on its copy.
+   */
+  void requireWholeHashtables() {
+    for (int i = 0; i < hashtables.size(); i++) {
+      int number = hashtables.get(i);
+      Member factor = Member.of(Hashtable.class, "loadFactor");
+      if (factor.bits(walk.copyOf(number)) < 0 && factor.bits(walk.visited.get(number)) >= 0) {
+        throw KeptTables.refusal(walk, number, "it is part of a key, and its hashCode fails");
+      }
+    }
   }
 
   private void requireNoChange() {
@@ -207,9 +236,7 @@ final class Repairs {
       for (int i = 0; same && i < now.length; i++) {
         same = now[i] == before.contents().get(i);
       }
-      if (!same && walk.isBrokenTable(before.number())) {
-        throw walk.changedMeanwhile(before.number());
-      } else if (!same) {
+      if (!same) {
         String reason =
             "it changed meanwhile, and the graph holds an iterator over such a collection";
         throw walk.refusal(before.number(), reason, new ConcurrentModificationException());

@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodType.methodType;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,27 +30,49 @@ final class SortedKeys {
         || base == PriorityBlockingQueue.class;
   }
 
-  /** Whether the comparator, if there is one, agrees with where the keys are. */
-  @SuppressWarnings("unchecked") // It compared the originals of these keys.
   static boolean areInOrder(CopyWalk walk, Object collection) {
-    Object comparator = Member.named(collection, "comparator").get(collection);
-    if (comparator == null) {
-      return true;
+    return faults(walk, collection, 1).isEmpty();
+  }
+
+  /**
+   * The first {@code most} places at which the comparator disagrees with where the keys are. Place
+   * 0 stands for a collection that can't be read. Only a rule can upset a natural order.
+   */
+  @SuppressWarnings("unchecked") // It compared the originals of these keys.
+  static BitSet faults(CopyWalk walk, Object collection, int most) {
+    BitSet faults = new BitSet();
+    Object given = Member.named(collection, "comparator").get(collection);
+    if (given == null && !walk.isAltered()) {
+      return faults;
+    }
+    Comparator<Object> comparator =
+        given != null
+            ? (Comparator<Object>) given
+            : (a, b) -> ((Comparable<Object>) a).compareTo(b);
+    List<Object> keys;
+    try {
+      keys = of(collection);
+    } catch (RuntimeException unreadable) {
+      faults.set(0);
+      return faults;
+    }
+    if (!walk.isAltered() && keys.stream().allMatch(key -> key == null || walk.shares(key))) {
+      return faults;
     }
     boolean heap = !(collection instanceof Map);
+    for (int i = 1, found = 0; i < keys.size() && found < most; i++) {
+      if (!precedes(comparator, keys.get(heap ? (i - 1) / 2 : i - 1), keys.get(i), heap)) {
+        faults.set(i);
+        found++;
+      }
+    }
+    return faults;
+  }
+
+  private static boolean precedes(Comparator<Object> comparator, Object a, Object b, boolean ties) {
     try {
-      List<Object> keys = of(collection);
-      if (keys.stream().allMatch(key -> key == null || walk.shares(key))) {
-        return true;
-      }
-      for (int i = 1; i < keys.size(); i++) {
-        Object before = keys.get(heap ? (i - 1) / 2 : i - 1);
-        int order = ((Comparator<Object>) comparator).compare(before, keys.get(i));
-        if (order > 0 || (order == 0 && !heap)) {
-          return false;
-        }
-      }
-      return true;
+      int order = comparator.compare(a, b);
+      return order < 0 || (order == 0 && ties);
     } catch (RuntimeException | StackOverflowError broken) {
       LostKeys.blameKeyFor(broken);
       return false;

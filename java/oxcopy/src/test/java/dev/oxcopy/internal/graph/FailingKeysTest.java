@@ -18,12 +18,17 @@ import java.util.HashSet;
 import java.util.Hashtable;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,6 +54,7 @@ class FailingKeysTest {
         Set::copyOf,
         keys -> filled(Collections.newSetFromMap(new Hashtable<>()), keys),
         keys -> filled(ConcurrentHashMap.newKeySet(), keys),
+        keys -> filled(new ConcurrentHashMap<Object, Integer>() {}.keySet(1), keys),
         ObjectOpenHashSet::new);
   }
 
@@ -93,6 +99,154 @@ class FailingKeysTest {
         assertThat(copy.set().size()).isEqualTo(21);
         assertThat(copy.set().contains(table.keys().get(0))).isFalse();
       }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("tables")
+  void whateverTheOtherKeysHash(Function<Collection<Object>, Set<Object>> make) {
+    for (List<Object> keys : ForeignTablesTest.keysOfEachKind(20).toList()) {
+      Table copy = DeepCopy.of(spoilt(make, keys, false));
+      assertThat(copy.findsItsKeys()).as("%s", keys.get(0).getClass()).isTrue();
+    }
+  }
+
+  @Test
+  void aConcurrentMapIsCopiedWithoutTheReservationOfAComputation() {
+    Table table = spoilt(keys -> filled(ConcurrentHashMap.newKeySet(), keys), List.of(), false);
+    Map<Object, Boolean> map =
+        ((ConcurrentHashMap.KeySetView<Object, Boolean>) table.set()).getMap();
+    List<Table> copies = new ArrayList<>();
+    for (int key = 0; key < 2; key++) {
+      map.computeIfAbsent(key, unused -> copies.add(DeepCopy.of(table)));
+    }
+    for (Table copy : copies) {
+      IntStream.range(0, 100).forEach(copy.set()::add);
+      assertThat(copy.set().size()).isEqualTo(101);
+    }
+  }
+
+  private static Object colliding() {
+    Hashed key = new Hashed();
+    key.hash = self -> System.identityHashCode(self) & 0xF00;
+    return key;
+  }
+
+  @Test
+  void aBusyConcurrentMapIsSoundOrRefused() {
+    List<Object> keys = Stream.generate(FailingKeysTest::colliding).limit(30).toList();
+    Table table = spoilt(all -> filled(new ConcurrentHashMap<>(32).keySet(1), all), keys, false);
+    AtomicBoolean done = new AtomicBoolean();
+    Runnable writer =
+        () -> {
+          while (!done.get()) {
+            Object key = colliding();
+            table.set().add(key);
+            table.set().remove(key);
+          }
+        };
+    CompletableFuture<Void> writing = CompletableFuture.runAsync(writer);
+    try {
+      for (int copies = 0; copies < 500; ) {
+        try {
+          Table copy = DeepCopy.of(table);
+          copies++;
+          assertThat(copy.findsItsKeys()).isTrue();
+          List<Object> sound = new ArrayList<>(copy.set());
+          assertThat(sound.size()).isEqualTo(copy.set().size());
+          sound.removeIf(key -> ((Hashed) key).hash != ((Hashed) keys.get(0)).hash);
+          assertThat(copy.set().containsAll(sound)).isTrue();
+        } catch (DeepCopyException refused) {
+          assertThat(refused).hasMessageContaining("changed meanwhile");
+        }
+      }
+    } finally {
+      done.set(true);
+      writing.join();
+    }
+  }
+
+  @Test
+  void nestedConcurrentMapsTakeOneMoreAttemptInAll() {
+    Hashed bad = new Hashed();
+    Object inner = bad;
+    for (int i = 0; i < 150; i++) {
+      inner = filled(ConcurrentHashMap.newKeySet(), List.of(inner));
+    }
+    bad.hash = self -> self.state.hashCode();
+    AtomicInteger attempts = new AtomicInteger();
+    DeepCopy.builder()
+        .copierWithParts(
+            Link.class, (link, parts) -> new Link(parts.copy(attempts.incrementAndGet())))
+        .build()
+        .copy(new Object[] {new Link(null), inner});
+    assertThat(attempts.get()).isBetween(2, 4);
+  }
+
+  @ParameterizedTest
+  @MethodSource("tables")
+  void aKeyThatBecameEqualToAnotherIsNotDropped(Function<Collection<Object>, Set<Object>> make) {
+    Date changed = new Date(2);
+    Set<Object> set = make.apply(List.of(new Date(1), changed, new int[1], new int[1]));
+    changed.setTime(1);
+    try {
+      assertThat(DeepCopy.of(set).size()).isEqualTo(4);
+    } catch (DeepCopyException refused) {
+      assertThat(refused).hasMessageContaining("hashed anew");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("tables")
+  void aHashtableInAFailingKeyIsNotHarmed(Function<Collection<Object>, Set<Object>> make) {
+    Hashed value = new Hashed();
+    Map<String, Object> attributes = new Hashtable<>(Map.of("a", value));
+    Object[] root = {make.apply(List.of(new Link(attributes), 1, 2)), new Date()};
+    int hash = attributes.hashCode();
+    value.hash = self -> self.state.hashCode();
+    assertThatThrownBy(() -> DeepCopy.builder().nullify(Date.class).build().copy(root))
+        .hasMessageContaining("its hashCode fails");
+    value.hash = System::identityHashCode;
+    assertThat(attributes.hashCode()).isEqualTo(hash);
+  }
+
+  @Test
+  void aCopierThatMakesANewFailingTableEachTimeIsRefused() {
+    Hashed bad = new Hashed();
+    DeepCopy.Copier snapshots =
+        DeepCopy.builder()
+            .copierWithParts(
+                Link.class,
+                (link, parts) -> {
+                  bad.hash = System::identityHashCode;
+                  Set<Object> snapshot = new HashSet<>(Set.of(bad));
+                  bad.hash = self -> self.state.hashCode();
+                  return new Link(parts.copy(snapshot));
+                })
+            .build();
+    assertThatThrownBy(() -> snapshots.copy(new Link(null)))
+        .isInstanceOf(DeepCopyException.class)
+        .hasMessageContaining("keeps starting over");
+  }
+
+  @Test
+  void aRuleThatReordersSortedKeysIsRefused() {
+    List<Object> dates = IntStream.range(0, 20).<Object>mapToObj(Date::new).toList();
+    AtomicBoolean failing = new AtomicBoolean();
+    Comparator<Object> failsOnTheLast =
+        Comparator.comparingLong(
+            key -> {
+              long time = ((Date) key).getTime();
+              return failing.get() ? time + 0 / (19 - Math.abs(time)) : time;
+            });
+    List<Set<Object>> sets =
+        List.of(new TreeSet<>(dates), filled(new TreeSet<>(failsOnTheLast), dates));
+    failing.set(true);
+    DeepCopy.Builder negating = DeepCopy.builder().copier(Date.class, d -> new Date(-d.getTime()));
+    DeepCopy.Builder cloning = DeepCopy.builder().copier(Date.class, d -> new Date(d.getTime()));
+    for (Set<Object> set : sets) {
+      assertThatThrownBy(() -> negating.build().copy(set)).hasMessageContaining("another order");
+      assertThat(cloning.build().copy(set).containsAll(dates.subList(0, 18))).isTrue();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.oxcopy.internal.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Equivalence;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
@@ -24,11 +25,13 @@ import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
 import it.unimi.dsi.fastutil.objects.Reference2ObjectOpenHashMap;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Date;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +107,63 @@ class ForeignTablesTest {
     }
   }
 
-  private static Stream<List<Object>> keysOfEachKind(int count) {
+  record Call(String name, Object[] arguments) {}
+
+  /** It hashes an object that has a {@code hashCode} of its own by identity, two levels down. */
+  record FirstOf(List<Date> dates) {
+    @Override
+    public boolean equals(Object other) {
+      return other == this;
+    }
+
+    @Override
+    public int hashCode() {
+      return System.identityHashCode(dates.get(0));
+    }
+  }
+
+  /** It leaves that to another class, whose method's name gives nothing away. */
+  record Delegating(Date date) {
+    @Override
+    public boolean equals(Object other) {
+      return other == this;
+    }
+
+    @Override
+    public int hashCode() {
+      return numberOf(date);
+    }
+  }
+
+  record Summed(List<Date> dates) {
+    @Override
+    public boolean equals(Object other) {
+      return other == this;
+    }
+
+    @Override
+    public int hashCode() {
+      return dates.stream().mapToInt(System::identityHashCode).sum();
+    }
+  }
+
+  private static int numberOf(Object object) {
+    return System.identityHashCode(object);
+  }
+
+  private static Object proxy(int id) {
+    return Proxy.newProxyInstance(
+        Key.class.getClassLoader(),
+        new Class<?>[] {Runnable.class},
+        (self, method, arguments) ->
+            switch (method.getName()) {
+              case "hashCode" -> numberOf(self);
+              case "equals" -> self == arguments[0];
+              default -> "proxy " + id;
+            });
+  }
+
+  static Stream<List<Object>> keysOfEachKind(int count) {
     return Stream.<IntFunction<Object>>of(
             Key::new,
             i -> new Object(),
@@ -114,6 +173,13 @@ class ForeignTablesTest {
             i -> List.of("a", new Key(i)),
             i -> new HashSet<>(Set.of(new Key(i))),
             i -> ImmutableMap.of("a", new Key(i)),
+            i -> new Call("m", new Object[] {i}),
+            i -> new FirstOf(List.of(new Date(i))),
+            i -> new Summed(List.of(new Date(i))),
+            i -> new Delegating(new Date(i)),
+            i -> Equivalence.identity().wrap(new Date(i)),
+            i -> new IdentityHashMap<>(Map.of(new Date(i), new Date(i))),
+            ForeignTablesTest::proxy,
             Date::new)
         .map(key -> IntStream.range(0, count).mapToObj(key).toList());
   }
