@@ -25,18 +25,19 @@ import org.jspecify.annotations.Nullable;
  * @param hashes whether it takes the hash of an object for some use other than its own {@code
  *     hashCode}, as a hash table does
  * @param hashesByIdentity whether a hash that it takes may ignore an override of {@code hashCode}
- * @param numberCalls for each name of a method that returns an {@code int} or a {@code long}, its
- *     calls of such methods, other than {@code hashCode()}
+ * @param hashCalls by the name of each constructor and each method that may work out a hash, its
+ *     calls of such methods other than {@code hashCode()}. They return an {@code int} or a {@code
+ *     long}, or are static and take any object.
  * @param closed whether it has constructors, and all that its source declares are private
  */
 record ClassCode(
     Set<StaticField> compared,
     boolean hashes,
     boolean hashesByIdentity,
-    Map<String, Set<Call>> numberCalls,
+    Map<String, Set<Call>> hashCalls,
     boolean closed) {
   /** A method, by the binary name of the class through which it is reached. */
-  record Call(String owner, String name, boolean takesAnyObject) {}
+  record Call(String owner, String name, boolean mayBeStrategy) {}
 
   /** A static field, by the binary name of the class through which it is reached. */
   record StaticField(String owner, String name) {}
@@ -125,7 +126,7 @@ record ClassCode(
     private final int[] constants;
 
     private final Set<StaticField> compared = new HashSet<>();
-    private final Map<String, Set<Call>> numberCalls = new HashMap<>();
+    private final Map<String, Set<Call>> hashCalls = new HashMap<>();
     private boolean hashes;
     private boolean hashesByIdentity;
     private boolean privateConstructor;
@@ -157,7 +158,7 @@ record ClassCode(
         if (target != 0 && u1(constants[i] + 1) == CONSTRUCTS && owner(target).equals(made)) {
           makers.add(new Maker(Set.of()));
         } else if (is(target, METHOD) && name(target).equals("identityHashCode")) {
-          numberCalls.values().forEach(calls -> note(calls, target)); // Any of them may use it.
+          hashCalls.values().forEach(calls -> note(calls, target, true)); // Any of them may use it.
         }
       }
       return this;
@@ -165,7 +166,7 @@ record ClassCode(
 
     ClassCode code() {
       boolean closed = privateConstructor && !otherConstructor;
-      return new ClassCode(Set.copyOf(compared), hashes, hashesByIdentity, numberCalls, closed);
+      return new ClassCode(Set.copyOf(compared), hashes, hashesByIdentity, hashCalls, closed);
     }
 
     /** Reads the table of fields or of methods, and returns where it ends. */
@@ -176,8 +177,7 @@ record ClassCode(
         at += 8;
         for (int attributes = u2(member + 6); attributes > 0; attributes--) {
           if (text(u2(at)).equals("Code")) {
-            String name = text(u2(member + 2));
-            scan(u2(member), name, callsOf(name, u2(member + 4)), at + 14, file.getInt(at + 10));
+            scan(u2(member), text(u2(member + 2)), callsOf(member), at + 14, file.getInt(at + 10));
           }
           at += 6 + file.getInt(at + 2);
         }
@@ -186,30 +186,33 @@ record ClassCode(
     }
 
     /** Where a method's calls are noted, or null. A lambda's count as those of its method. */
-    private @Nullable Set<Call> callsOf(String method, int descriptor) {
-      int end = method.lastIndexOf('$');
-      String name =
-          method.startsWith(LAMBDA) && end > LAMBDA.length()
-              ? method.substring(LAMBDA.length(), end)
-              : method;
-      return returnsNumber(descriptor)
-          ? numberCalls.computeIfAbsent(name, key -> new HashSet<>())
-          : null;
+    private @Nullable Set<Call> callsOf(int member) {
+      String name = text(u2(member + 2));
+      if (!name.equals("<init>") && !mayHash(text(u2(member + 4)), Modifier.isStatic(u2(member)))) {
+        return null;
+      }
+      int end = name.lastIndexOf('$');
+      boolean lambda = name.startsWith(LAMBDA) && end > LAMBDA.length();
+      String method = lambda ? name.substring(LAMBDA.length(), end) : name;
+      return hashCalls.computeIfAbsent(method, key -> new HashSet<>());
     }
 
-    private boolean returnsNumber(int descriptor) {
-      int end = constants[descriptor] + 3 + u2(constants[descriptor] + 1);
-      return u1(end - 2) == ')' && (u1(end - 1) == 'I' || u1(end - 1) == 'J');
+    private static boolean mayHash(String descriptor, boolean isStatic) {
+      return descriptor.endsWith(")I")
+          || descriptor.endsWith(")J")
+          || (isStatic && takesAnyObject(descriptor));
     }
 
-    private void note(Set<Call> calls, int callee) {
-      int descriptor = u2(nameAndType(callee) + 3);
-      if (returnsNumber(descriptor)) {
-        String type = text(descriptor);
-        if (!type.equals("()I") || !name(callee).equals("hashCode")) {
-          String owner = owner(callee).replace('/', '.');
-          calls.add(new Call(owner, name(callee), type.contains("Ljava/lang/Object;")));
-        }
+    private static boolean takesAnyObject(String descriptor) {
+      return descriptor.lastIndexOf("Ljava/lang/Object;", descriptor.indexOf(')')) >= 0;
+    }
+
+    private void note(Set<Call> calls, int callee, boolean isStatic) {
+      String descriptor = text(u2(nameAndType(callee) + 3));
+      if (mayHash(descriptor, isStatic)
+          && !(descriptor.equals("()I") && name(callee).equals("hashCode"))) {
+        String owner = owner(callee).replace('/', '.');
+        calls.add(new Call(owner, name(callee), !isStatic && takesAnyObject(descriptor)));
       }
     }
 
@@ -233,7 +236,7 @@ record ClassCode(
             && (is(u2(at + 1), METHOD) || is(u2(at + 1), INTERFACE_METHOD))) {
           call(method, opcode, u2(at + 1));
           if (calls != null) {
-            note(calls, u2(at + 1));
+            note(calls, u2(at + 1), opcode == INVOKESTATIC);
           }
         }
       }

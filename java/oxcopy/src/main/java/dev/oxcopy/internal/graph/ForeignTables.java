@@ -4,13 +4,13 @@ import java.lang.ref.Reference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,13 +98,9 @@ final class ForeignTables {
   void keepKeys(int number, HashTable kind) {
     this.number = number;
     Object original = walk.visited.get(number);
-    Object[] taken = walk.repairs().contentsTaken(original);
-    List<Object> held;
+    List<Object> held = walk.repairs().keysTaken(original);
     try {
-      held =
-          taken != null
-              ? IntStream.range(0, taken.length / 2).mapToObj(i -> taken[2 * i]).toList()
-              : kind.contents(kind.plain(original), (int) walk.count()).keys();
+      held = held != null ? held : kind.contents(kind.plain(original), (int) walk.count()).keys();
     } catch (ConcurrentModificationException changing) {
       throw walk.changedMeanwhile(number);
     }
@@ -117,7 +113,7 @@ final class ForeignTables {
    * Returns false if that was done before.
    */
   boolean keepOrder(int number) {
-    if (!kept.addUnsorted(number)) {
+    if (!kept.addSorted(number, () -> true)) {
       return false;
     }
     this.number = number;
@@ -134,6 +130,25 @@ final class ForeignTables {
     }
     keepAll(held);
     return true;
+  }
+
+  /** A wrong order is held against this collection only if a rule has changed what it holds. */
+  void doubtOrder(int number) {
+    kept.addSorted(number, () -> reachesRule(walk.visited.get(number)));
+  }
+
+  private boolean reachesRule(Object original) {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Object> coming = new ArrayDeque<>(List.of(original));
+    while (!coming.isEmpty()) {
+      Object next = coming.remove();
+      if (walk.plan(next).isOpaque() || walk.plan(next).altered) {
+        return true;
+      } else if (seen.add(next)) {
+        forEachHeld(next, (holder, field, value) -> coming.add(value));
+      }
+    }
+    return false;
   }
 
   private void keepAll(List<Object> held) {

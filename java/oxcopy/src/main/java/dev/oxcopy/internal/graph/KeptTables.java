@@ -1,11 +1,12 @@
 package dev.oxcopy.internal.graph;
 
+import dev.oxcopy.internal.graph.LostKeys.Lookups;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,8 +27,8 @@ final class KeptTables {
   /** Other libraries' tables, whose keys a rule may have changed. */
   private final List<Keys> doubts = new ArrayList<>();
 
-  /** Sorted collections that were out of order before their keys got their hashes. */
-  private final Set<Integer> unsorted = new LinkedHashSet<>();
+  /** Sorted collections that were out of order, or whose keys a rule may have changed. */
+  private final Map<Integer, BooleanSupplier> sorted = new LinkedHashMap<>();
 
   /** The JDK's tables that could not be rebuilt. */
   private final List<Keys> broken = new ArrayList<>();
@@ -52,16 +53,24 @@ final class KeptTables {
     broken.add(new Keys(number, keys));
   }
 
-  /** Returns false if it was added before. */
-  boolean addUnsorted(int number) {
-    return unsorted.add(number);
+  /**
+   * Returns false if it was added before.
+   *
+   * @param isOurs whether a wrong order can be the copy's doing, and not the clock's or a thread's
+   */
+  boolean addSorted(int number, BooleanSupplier isOurs) {
+    return sorted.putIfAbsent(number, isOurs) == null;
   }
 
   void verify() {
-    unsorted.forEach(this::trySorted);
+    sorted.forEach(this::trySorted);
     broken.forEach(this::tryBroken);
     doubts.forEach(this::tryDoubt);
-    walk.repairs().requireWholeHashtables();
+    if (questions.isEmpty()) {
+      walk.repairs().hashtables.mend();
+    } else {
+      walk.repairs().hashtables.requireWhole();
+    }
     for (Question question : questions) {
       if (!question.originalIsAlike().getAsBoolean()) {
         throw refusal(walk, question.number(), question.fault());
@@ -69,16 +78,29 @@ final class KeptTables {
     }
   }
 
-  private void trySorted(int number) {
-    BitSet faults = SortedKeys.faults(walk, walk.copyOf(number), Integer.MAX_VALUE);
+  private void trySorted(int number, BooleanSupplier isOurs) {
+    Object copy = walk.copyOf(number);
+    Object original = walk.visited.get(number);
+    BitSet faults = SortedKeys.faults(copy, sortedKeys(number, copy), Integer.MAX_VALUE);
     if (!faults.isEmpty()) {
       BooleanSupplier alike =
           () -> {
-            faults.andNot(SortedKeys.faults(walk, walk.visited.get(number), Integer.MAX_VALUE));
-            return faults.isEmpty();
+            faults.andNot(
+                SortedKeys.faults(original, sortedKeys(number, original), Integer.MAX_VALUE));
+            return faults.isEmpty() || !isOurs.getAsBoolean();
           };
       String fault = "its comparator puts the copies of its keys in another order";
       questions.add(new Question(number, fault, alike));
+    }
+  }
+
+  /** Those of an original that is in use are the ones that were copied. */
+  private List<Object> sortedKeys(int number, Object collection) {
+    List<Object> taken = walk.repairs().keysTaken(collection);
+    try {
+      return taken != null ? taken : SortedKeys.of(collection);
+    } catch (RuntimeException changing) {
+      throw walk.changedMeanwhile(number);
     }
   }
 
@@ -100,14 +122,14 @@ final class KeptTables {
       throw walk.changedMeanwhile(number);
     }
     if (walk.isAltered()) {
-      tryKeys(number, each -> LostKeys.of(kind, each, bound));
+      tryKeys(number, each -> Lookups.of(kind, each, bound));
     }
   }
 
   private void tryDoubt(Keys doubt) {
     Object copy = walk.copyOf(doubt.number());
     if (copy instanceof Map || copy instanceof Set) {
-      tryKeys(doubt.number(), LostKeys::of);
+      tryKeys(doubt.number(), Lookups::of);
       return;
     }
     for (Object key : doubt.keys()) {
@@ -121,10 +143,10 @@ final class KeptTables {
     }
   }
 
-  private void tryKeys(int number, Function<Object, LostKeys> lostKeys) {
-    LostKeys lost = lostKeys.apply(walk.copyOf(number));
+  private void tryKeys(int number, Function<Object, Lookups> lookups) {
+    LostKeys lost = new LostKeys(lookups.apply(walk.copyOf(number)));
     if (!lost.isEmpty()) {
-      BooleanSupplier alike = () -> lost.areAllIn(lostKeys.apply(walk.visited.get(number)));
+      BooleanSupplier alike = () -> lost.areLostIn(lookups.apply(walk.visited.get(number)));
       questions.add(new Question(number, RULE_CHANGED_HASHES, alike));
     }
   }

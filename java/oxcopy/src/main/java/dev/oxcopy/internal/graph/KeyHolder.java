@@ -68,7 +68,7 @@ record KeyHolder(
     return new KeyHolder(
         hashes,
         byIdentity || (collection && !hashes), // It leaves hashing to code that was not read.
-        overrides(type) && IdentityUse.inHashCodeOf(type),
+        overrides(type) && IdentityUse.inHashOf(type, hasHashField(type)),
         hasHashField(type),
         collection,
         Map.class.isAssignableFrom(type) && !hasInverse(type),

@@ -1,40 +1,64 @@
 package dev.oxcopy.internal.graph;
 
 import dev.oxcopy.internal.config.Headroom;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Which of its own keys a hash table can't find, by their places in its order. A table that is
- * copied as it lies has its original's order, so the two can be compared key by key.
+ * Which of its own keys a copied hash table can't find, by their places in its order. A table that
+ * is copied as it lies has its original's order, so the two can be compared key by key. A key whose
+ * look-up overflows the stack tells nothing, and is left out.
  */
 final class LostKeys {
-  /** The bit for a table that can't be iterated, or miscounts itself. Those of keys follow it. */
-  private static final int UNREADABLE = 0;
-
   private final BitSet places = new BitSet();
+  private final boolean readable;
 
-  private LostKeys() {}
+  /**
+   * A table's keys, and its way to find one.
+   *
+   * @param readable whether it can be iterated, and counts itself rightly
+   */
+  record Lookups(List<Object> keys, Predicate<Object> finds, boolean readable) {
+    /** Of a {@code Map} or {@code Set}, by its own methods. */
+    static Lookups of(Object table) {
+      try {
+        Set<?> set = table instanceof Map<?, ?> map ? map.keySet() : (Set<?>) table;
+        List<Object> keys = new ArrayList<>();
+        set.iterator().forEachRemaining(keys::add);
+        return new Lookups(keys, set::contains, keys.size() == set.size());
+      } catch (RuntimeException unreadable) {
+        return new Lookups(List.of(), key -> false, false);
+      }
+    }
 
-  /** Of a {@code Map} or {@code Set}, by its own methods. */
-  static LostKeys of(Object table) {
-    try {
-      Set<?> keys = table instanceof Map<?, ?> map ? map.keySet() : (Set<?>) table;
-      return among(keys, keys::contains);
-    } catch (RuntimeException unreadable) {
-      LostKeys lost = new LostKeys();
-      lost.places.set(UNREADABLE);
-      return lost;
+    /** Of one of the JDK's tables. No override of a subclass runs. */
+    static Lookups of(HashTable kind, Object table, int bound) {
+      Object plain = kind.plain(table);
+      return new Lookups(
+          kind.contents(plain, bound).keys(), key -> HashTable.finds(plain, key), true);
+    }
+
+    private boolean loses(int place, boolean ifItOverflows) {
+      try {
+        return !finds.test(keys.get(place));
+      } catch (RuntimeException failing) {
+        return true;
+      } catch (StackOverflowError e) {
+        blameKeyFor(e);
+        return ifItOverflows;
+      }
     }
   }
 
-  /** Of one of the JDK's tables. No override of a subclass runs. */
-  static LostKeys of(HashTable kind, Object table, int bound) {
-    Object plain = kind.plain(table);
-    return among(kind.contents(plain, bound).keys(), key -> HashTable.finds(plain, key));
+  LostKeys(Lookups copy) {
+    readable = copy.readable();
+    for (int place = 0; place < copy.keys().size(); place++) {
+      places.set(place, copy.loses(place, false));
+    }
   }
 
   /**
@@ -47,30 +71,13 @@ final class LostKeys {
     }
   }
 
-  private static LostKeys among(Collection<?> keys, Predicate<Object> finds) {
-    LostKeys lost = new LostKeys();
-    int count = 0;
-    for (Object key : keys) {
-      lost.places.set(++count, !isFound(key, finds));
-    }
-    lost.places.set(UNREADABLE, count != keys.size());
-    return lost;
-  }
-
-  private static boolean isFound(Object key, Predicate<Object> finds) {
-    try {
-      return finds.test(key);
-    } catch (RuntimeException | StackOverflowError e) {
-      blameKeyFor(e);
-      return false;
-    }
-  }
-
   boolean isEmpty() {
-    return places.isEmpty();
+    return readable && places.isEmpty();
   }
 
-  boolean areAllIn(LostKeys other) {
-    return places.stream().allMatch(other.places::get);
+  boolean areLostIn(Lookups original) {
+    return (readable || !original.readable())
+        && places.length() <= original.keys().size()
+        && places.stream().allMatch(place -> original.loses(place, true));
   }
 }

@@ -2,6 +2,7 @@ package dev.oxcopy.internal.graph;
 
 import dev.oxcopy.internal.graph.HashTable.Contents;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
@@ -24,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * can't find a key is rebuilt. A hash may also depend on a look-up in another table, so this goes
  * on until a round changes nothing.
  *
- * <p>If a table can't be rebuilt and its original can't find all its keys either, the copy starts
- * again. {@link ForeignTables} then treats the table as it does another library's.
+ * <p>If a key's hash overflows, or fails in the original too, the copy starts again. {@link
+ * ForeignTables} then treats the table as it does another library's.
  */
 final class Rehash {
   /** Each round settles at least one more level of tables whose keys look things up in tables. */
@@ -54,7 +55,7 @@ final class Rehash {
     final HashTable kind;
     boolean rebuilt;
 
-    /** It can't be rebuilt, and the original can't find its own keys either. */
+    /** It can't be rebuilt, and must be copied as it lies. */
     boolean hopeless;
 
     /** What a concurrent map that is still empty is to hold: keys and values, alternating. */
@@ -146,11 +147,13 @@ final class Rehash {
         }
       }
       if (last && !failures.isEmpty()) {
-        walk.repairs().requireWholeHashtables();
-        failures.keySet().forEach(job -> job.hopeless = originalIsBroken(job));
+        judge(failures);
+        if (anyHopeless(failures.keySet()) && round > 0) {
+          return; // The copy starts again, and a key may have left this one in any state.
+        }
       }
       if (round > 0 && changed == null) {
-        if (last && !failures.isEmpty() && !anyHopeless()) {
+        if (last && !failures.isEmpty() && !anyHopeless(jobs)) {
           Job outermost = List.copyOf(failures.keySet()).get(failures.size() - 1);
           throw refusal(outermost, "its keys can't be hashed anew", failures.get(outermost));
         }
@@ -161,7 +164,17 @@ final class Rehash {
     }
   }
 
-  private boolean anyHopeless() {
+  /** An overflow is not tried on the original, where it could strike in the middle of anything. */
+  private void judge(Map<Job, Throwable> failures) {
+    failures.forEach(
+        (job, e) -> job.hopeless = e instanceof StackOverflowError && job.kind != HashTable.WEAK);
+    if (!anyHopeless(failures.keySet())) {
+      walk.repairs().hashtables.requireWhole();
+      failures.keySet().forEach(job -> job.hopeless = originalIsBroken(job));
+    }
+  }
+
+  private static boolean anyHopeless(Collection<Job> jobs) {
     for (Job job : jobs) {
       if (job.hopeless) {
         return true;
@@ -173,7 +186,7 @@ final class Rehash {
   /** Returns false if the copy must start again. */
   boolean run() {
     settle(jobs, true);
-    if (anyHopeless()) {
+    if (anyHopeless(jobs)) {
       for (Job job : jobs) {
         if (job.hopeless) {
           walk.learnt().broken.add(walk.visited.get(job.number));

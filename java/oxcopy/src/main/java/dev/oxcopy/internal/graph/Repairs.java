@@ -4,11 +4,11 @@ import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.EnumSet;
-import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Repairs {
   final Rehash rehash;
+  final Hashtables hashtables;
 
   private final CopyWalk walk;
 
@@ -25,9 +26,6 @@ final class Repairs {
 
   /** The numbers of the sorted collections, and of the hash tables that are not rebuilt. */
   private final Ints keyHolders = new Ints();
-
-  /** The numbers of the {@code Hashtable}s. */
-  private final Ints hashtables = new Ints();
 
   /** The numbers of the thread-safe collections of other libraries. */
   private final List<Integer> concurrent = new ArrayList<>();
@@ -49,6 +47,7 @@ final class Repairs {
   Repairs(CopyWalk walk) {
     this.walk = walk;
     rehash = new Rehash(walk);
+    hashtables = new Hashtables(walk);
   }
 
   void requireUnchanged(int number) {
@@ -148,6 +147,15 @@ final class Repairs {
     return contents.get(original);
   }
 
+  /** The keys or elements that were copied of a concurrent collection, or else null. */
+  @Nullable List<Object> keysTaken(Object original) {
+    Object[] taken = contents.get(original);
+    int step = original instanceof Map ? 2 : 1;
+    return taken == null
+        ? null
+        : IntStream.range(0, taken.length / step).mapToObj(i -> taken[step * i]).toList();
+  }
+
   /** What stands for this object in the finished copy. */
   @Nullable Object current(@Nullable Object copy) {
     return rehash.current(copy);
@@ -200,25 +208,16 @@ final class Repairs {
     if (walk.mustRestart() || !rehash.run()) {
       return false;
     }
+    hashtables.requireWhole();
+    for (int i = 0; i < keyHolders.size() && walk.isAltered(); i++) {
+      if (walk.plan(walk.visited.get(keyHolders.get(i))).sorted) {
+        foreignTables().doubtOrder(keyHolders.get(i));
+      }
+    }
     if (foreignTables != null) {
       foreignTables.kept.verify();
     }
-    requireWholeHashtables();
     return others == null || others.looksSettled();
-  }
-
-  /**
-   * {@code Hashtable.hashCode} negates the load factor while it runs, and leaves it so if an entry
-   * throws. Call this before trying on an original what failed on its copy.
-   */
-  void requireWholeHashtables() {
-    for (int i = 0; i < hashtables.size(); i++) {
-      int number = hashtables.get(i);
-      Member factor = Member.of(Hashtable.class, "loadFactor");
-      if (factor.bits(walk.copyOf(number)) < 0 && factor.bits(walk.visited.get(number)) >= 0) {
-        throw KeptTables.refusal(walk, number, "it is part of a key, and its hashCode fails");
-      }
-    }
   }
 
   private void requireNoChange() {

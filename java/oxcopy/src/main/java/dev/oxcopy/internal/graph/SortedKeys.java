@@ -30,35 +30,30 @@ final class SortedKeys {
         || base == PriorityBlockingQueue.class;
   }
 
+  /** Whether the comparator, if there is one, agrees with where the keys are. */
   static boolean areInOrder(CopyWalk walk, Object collection) {
-    return faults(walk, collection, 1).isEmpty();
-  }
-
-  /**
-   * The first {@code most} places at which the comparator disagrees with where the keys are. Place
-   * 0 stands for a collection that can't be read. Only a rule can upset a natural order.
-   */
-  @SuppressWarnings("unchecked") // It compared the originals of these keys.
-  static BitSet faults(CopyWalk walk, Object collection, int most) {
-    BitSet faults = new BitSet();
-    Object given = Member.named(collection, "comparator").get(collection);
-    if (given == null && !walk.isAltered()) {
-      return faults;
+    if (Member.named(collection, "comparator").get(collection) == null) {
+      return true;
     }
-    Comparator<Object> comparator =
-        given != null
-            ? (Comparator<Object>) given
-            : (a, b) -> ((Comparable<Object>) a).compareTo(b);
     List<Object> keys;
     try {
       keys = of(collection);
     } catch (RuntimeException unreadable) {
-      faults.set(0);
-      return faults;
+      return false;
     }
-    if (!walk.isAltered() && keys.stream().allMatch(key -> key == null || walk.shares(key))) {
-      return faults;
-    }
+    return keys.stream().allMatch(key -> key == null || walk.shares(key))
+        || faults(collection, keys, 1).isEmpty();
+  }
+
+  /** The first {@code most} places at which the keys are out of the collection's order. */
+  @SuppressWarnings("unchecked") // It compared the originals of these keys.
+  static BitSet faults(Object collection, List<Object> keys, int most) {
+    Object given = Member.named(collection, "comparator").get(collection);
+    Comparator<Object> comparator =
+        given != null
+            ? (Comparator<Object>) given
+            : (a, b) -> ((Comparable<Object>) a).compareTo(b);
+    BitSet faults = new BitSet();
     boolean heap = !(collection instanceof Map);
     for (int i = 1, found = 0; i < keys.size() && found < most; i++) {
       if (!precedes(comparator, keys.get(heap ? (i - 1) / 2 : i - 1), keys.get(i), heap)) {

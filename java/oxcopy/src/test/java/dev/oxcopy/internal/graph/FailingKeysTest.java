@@ -205,9 +205,96 @@ class FailingKeysTest {
     int hash = attributes.hashCode();
     value.hash = self -> self.state.hashCode();
     assertThatThrownBy(() -> DeepCopy.builder().nullify(Date.class).build().copy(root))
-        .hasMessageContaining("its hashCode fails");
+        .hasMessageContaining("a hashCode fails within it");
     value.hash = System::identityHashCode;
     assertThat(attributes.hashCode()).isEqualTo(hash);
+  }
+
+  /** Interpreted, so that the overflow strikes inside the {@code Hashtable} at many depths. */
+  @Test
+  @Tag(Fork.TAG)
+  void anOverflowHarmsNoHashtableBesideIt() {
+    assertThat(Fork.run(Entities.class, List.of("-Xint", "-Xss256k")).success()).isEqualTo("0");
+  }
+
+  static final class Entities {
+    public static void main(String[] args) {
+      Map<String, String> attributes = new Hashtable<>(Map.of("a", "b"));
+      int hash = attributes.hashCode();
+      Hashed entity = new Hashed();
+      entity.state = attributes;
+      Object[] root = {entity, new HashSet<>(Set.of(entity)), new Date()};
+      entity.hash = self -> self.state.hashCode() + self.hashCode();
+      int harmed = 0;
+      for (int depth = 0; depth < 40; depth++) {
+        DeepCopy.Builder rules = DeepCopy.builder();
+        Object[] copy = copyAt(depth, depth % 2 == 0 ? rules : rules.nullify(Date.class), root);
+        harmed +=
+            ((Hashed) copy[0]).state.hashCode() == hash && attributes.hashCode() == hash ? 0 : 1;
+      }
+      System.out.println(harmed);
+    }
+
+    private static Object[] copyAt(int depth, DeepCopy.Builder rules, Object[] root) {
+      return depth == 0 ? rules.build().copy(root) : copyAt(depth - 1, rules, root);
+    }
+  }
+
+  static final class Member implements Comparable<Member> {
+    Object[] team;
+    String name;
+    String sortKey;
+
+    @Override
+    public int compareTo(Member other) {
+      return sortKey().compareTo(other.sortKey());
+    }
+
+    private String sortKey() {
+      return sortKey = sortKey != null ? sortKey : team[1] + name;
+    }
+  }
+
+  @Test
+  void aNaturalOrderIsCheckedOnlyOnceTheCopyIsWhole() {
+    Set<Object> members = new TreeSet<>();
+    Link link = new Link(members);
+    Object[] team = {link, new StringBuilder("x")};
+    for (String name : List.of("a", "b")) {
+      Member member = new Member();
+      member.team = team;
+      member.name = name;
+      members.add(member);
+    }
+    DeepCopy.Result<Object[]> result =
+        DeepCopy.builder()
+            .copierWithParts(Link.class, (old, parts) -> new Link(parts.copy(old.next())))
+            .nullifyField(Member.class, "sortKey")
+            .copier(StringBuilder.class, old -> new StringBuilder("y"))
+            .build()
+            .copyWithMapping(team);
+    assertThat(result.copyOf(members)).map(m -> ((Member) m).sortKey()).containsExactly("ya", "yb");
+    assertThat(System.identityHashCode(result.copy())).isNotEqualTo(System.identityHashCode(team));
+  }
+
+  /** It disagrees with itself once, as a comparison of delays may when the clock ticks. */
+  record Ticking(int[] place) implements Comparable<Ticking> {
+    static final AtomicBoolean TICK = new AtomicBoolean();
+
+    @Override
+    public int compareTo(Ticking other) {
+      return TICK.getAndSet(false) ? 1 : Integer.compare(place[0], other.place[0]);
+    }
+  }
+
+  @Test
+  void anOrderThatNoRuleTouchesIsNotRefused() {
+    Set<Object> set =
+        new TreeSet<>(List.of(new Ticking(new int[] {1}), new Ticking(new int[] {2})));
+    Ticking.TICK.set(true);
+    Object[] copy =
+        DeepCopy.builder().nullify(Date.class).build().copy(new Object[] {set, new Date()});
+    assertThat((Set<?>) copy[0]).hasSize(2);
   }
 
   @Test

@@ -147,6 +147,73 @@ class ForeignTablesTest {
     }
   }
 
+  interface Numbered {
+    Date date();
+
+    default int number() {
+      return describe(date()).hashCode();
+    }
+  }
+
+  abstract static class Template {
+    abstract int number();
+
+    @Override
+    public boolean equals(Object other) {
+      return other == this;
+    }
+
+    @Override
+    public int hashCode() {
+      return number();
+    }
+  }
+
+  /** Its hash comes by way of an override, a default method and a helper that gives a text. */
+  static final class Roundabout extends Template implements Numbered {
+    final Date date = new Date(0);
+
+    @Override
+    public Date date() {
+      return date;
+    }
+
+    @Override
+    public int number() {
+      return Numbered.super.number();
+    }
+  }
+
+  private static String describe(Object object) {
+    return "@" + System.identityHashCode(object);
+  }
+
+  static final class Precomputed {
+    final Date date;
+    final int hash;
+
+    Precomputed(Date date) {
+      this.date = date;
+      hash = numberOf(date);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Precomputed key && key.date == date;
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+  }
+
+  @Test
+  void aHashThatAConstructorTookStillFitsANewKey() {
+    Set<Precomputed> copy = DeepCopy.of(new HashSet<>(Set.of(new Precomputed(new Date()))));
+    assertThat(copy.contains(new Precomputed(copy.iterator().next().date))).isTrue();
+  }
+
   private static int numberOf(Object object) {
     return System.identityHashCode(object);
   }
@@ -176,6 +243,7 @@ class ForeignTablesTest {
             i -> new Call("m", new Object[] {i}),
             i -> new FirstOf(List.of(new Date(i))),
             i -> new Summed(List.of(new Date(i))),
+            i -> new Roundabout(),
             i -> new Delegating(new Date(i)),
             i -> Equivalence.identity().wrap(new Date(i)),
             i -> new IdentityHashMap<>(Map.of(new Date(i), new Date(i))),
