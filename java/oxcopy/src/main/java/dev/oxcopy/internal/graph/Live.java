@@ -59,6 +59,9 @@ enum Live {
   /** Each try at a skip list allows twice as many nodes as the one before. */
   private static final int MAX_TRIES = 12;
 
+  /** How often a lock-free queue is read while it changes. */
+  private static final int QUEUE_READINGS = 8;
+
   /** A skip list's first key is this many fields away: its head index, a header node, a node. */
   private static final int STAMP_DEPTH = 3;
 
@@ -102,6 +105,7 @@ enum Live {
       return switch (this) {
         case HAND_OFF -> new Object[0];
         case SKIP_LIST -> skipListContents(collection);
+        case LINKED_QUEUE, LINKED_DEQUE, TRANSFER_QUEUE -> lockFreeContents(collection);
         case HASH_MAP -> {
           List<Object> all = new ArrayList<>();
           BiConsumer<Object, Object> add = (key, value) -> Collections.addAll(all, key, value);
@@ -113,6 +117,20 @@ enum Live {
     } catch (Throwable e) {
       throw Unlocked.unchecked(e);
     }
+  }
+
+  /**
+   * A reading that keeps pace with a writer sees many times what the queue ever held at once. None
+   * misses an element that stays, so the shortest is the best.
+   */
+  private Object[] lockFreeContents(Object queue) throws Throwable {
+    Stamp before = stamp(queue);
+    Object[] shortest = (Object[]) reader().invoke(queue);
+    for (int readings = 1; readings < QUEUE_READINGS && before.isOutdated(); readings++) {
+      Object[] next = (Object[]) reader().invoke(queue);
+      shortest = next.length < shortest.length ? next : shortest;
+    }
+    return shortest;
   }
 
   private MethodHandle reader() {
