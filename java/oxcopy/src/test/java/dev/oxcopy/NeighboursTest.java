@@ -188,8 +188,9 @@ class NeighboursTest {
 
   @Test
   void aFullHeapFailsNothingThatTheJdkCouldDo() {
-    assertThat(Fork.run(FullHeap.class, List.of("-XX:+UseG1GC", "-Xmx48m")).success())
-        .isEqualTo("true");
+    // After many vain collections, G1's limit fails an allocation even once the heap is free again.
+    List<String> flags = List.of("-XX:+UseG1GC", "-Xmx48m", "-XX:-UseGCOverheadLimit");
+    assertThat(Fork.run(FullHeap.class, flags).success()).isEqualTo("true");
   }
 
   /** Copies once, and then again and again on another thread. */

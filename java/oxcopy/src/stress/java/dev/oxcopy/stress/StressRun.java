@@ -107,7 +107,8 @@ class StressRun {
   void fullHeap(Jvm jvm) {
     String figures = "\\d+ out of memory, \\d+ right results";
     jvm.under("Serial").run(FullHeap.class, EAGER + " -Xmx48m", figures);
-    jvm.run(FullHeap.class, EAGER + " -Xmx48m", figures);
+    // G1's limit would fail the scenario's own allocations once the heap is free again.
+    jvm.run(FullHeap.class, EAGER + " -Xmx48m -XX:-UseGCOverheadLimit", figures);
   }
 
   @ParameterizedTest
