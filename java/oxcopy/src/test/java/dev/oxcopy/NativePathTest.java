@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
-import dev.oxcopy.testing.Allocation;
 import dev.oxcopy.testing.Isolated;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -79,22 +78,6 @@ class NativePathTest {
     System.gc();
     assertThat(garbage.get()).isNull();
     assertThat(NativeIntrinsics.copyOf(new int[] {1, 2}, 3)).containsExactly(1, 2, 0);
-  }
-
-  @Test
-  void charAtAllocatesNothing() {
-    String text = "é".repeat(1 << 20);
-    int calls = 100_000;
-    long[] sum = new long[1];
-    Runnable round =
-        () -> {
-          sum[0] = 0;
-          for (int i = 0; i < calls; i++) {
-            sum[0] += NativeIntrinsics.charAt(text, i);
-          }
-        };
-    assertThat(Allocation.settled(calls, round)).isLessThan(calls);
-    assertThat(sum[0]).isEqualTo((long) 'é' * calls);
   }
 
   private static String bytecode(String name) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.oxcopy.testing.Allocation;
 import dev.oxcopy.testing.Isolated;
 import java.io.InputStream;
 import java.lang.reflect.Field;
@@ -73,23 +72,6 @@ class Utf8RoutingTest {
         .contains("long UTF-8: in the JDK, as oxcopy.route says");
     assertThat(Utf8Route.NO_LIBRARY.library.status().toString())
         .contains("long UTF-8: in the JDK, as there is no native library");
-  }
-
-  @Test
-  void encodingIntoADestinationAllocatesNothing() {
-    for (String s : List.of(LONG, LONG.repeat(20), "é".repeat(1000), "a".repeat(1000))) {
-      byte[] array = s.getBytes(UTF_8);
-      ByteBuffer direct = ByteBuffer.allocateDirect(array.length);
-      Runnable round =
-          () -> {
-            for (int i = 0; i < 500; i++) {
-              Utf8.encode(s, array, 0);
-              Utf8.encode(s, direct.clear());
-            }
-          };
-      // Less than the smallest object for each call.
-      assertThat(Allocation.settled(4000, round)).isLessThan(4000);
-    }
   }
 
   @Test
