@@ -111,8 +111,31 @@ final class Repairs {
   void fill(int number, Live live) {
     rebuilt.add(live);
     Object original = walk.visited.get(number);
-    ConcurrentNodes nodes = walk.isBrokenTable(number) ? new ConcurrentNodes(original) : null;
-    Object[] held = nodes != null ? nodes.contents() : read(number, live);
+    // Two branches, as merging a new object with null can crash C2 in JDK 25 (JDK-8379129).
+    if (walk.isBrokenTable(number)) {
+      fillAsItLies(number, original);
+      return;
+    }
+    Object[] held = read(number, live);
+    Object[] copies = copyAll(number, original, held);
+    live.transplant(live.build(original, copies), walk.copyOf(number));
+    if (live == Live.HASH_MAP && held.length > 0) {
+      rehash.addUnfilled(number, held, copies);
+    }
+  }
+
+  private void fillAsItLies(int number, Object original) {
+    ConcurrentNodes nodes = new ConcurrentNodes(original);
+    Object[] copies = copyAll(number, original, nodes.contents());
+    try {
+      ConcurrentNodes.file(original, walk.copyOf(number), copies, nodes.hashes());
+    } catch (ConcurrentModificationException changing) {
+      throw walk.changedMeanwhile(number);
+    }
+    keyHolders.add(number);
+  }
+
+  private Object[] copyAll(int number, Object original, Object[] held) {
     contents.put(original, held);
     Object[] copies = new Object[held.length];
     walk.count(held.length / (original instanceof Map ? 2 : 1));
@@ -122,17 +145,7 @@ final class Repairs {
         throw walk.refusal(number, "a rule puts null in it, which it does not allow", null);
       }
     }
-    live.transplant(live.build(original, copies), walk.copyOf(number));
-    if (nodes != null) {
-      try {
-        ConcurrentNodes.file(original, walk.copyOf(number), copies, nodes.hashes());
-      } catch (ConcurrentModificationException changing) {
-        throw walk.changedMeanwhile(number);
-      }
-      keyHolders.add(number);
-    } else if (live == Live.HASH_MAP && held.length > 0) {
-      rehash.addUnfilled(number, held, copies);
-    }
+    return copies;
   }
 
   private Object[] read(int number, Live live) {
@@ -188,10 +201,15 @@ final class Repairs {
     if (failure != null) {
       throw Unlocked.unchecked(failure);
     }
-    ConcurrentParts others = concurrent.isEmpty() ? null : new ConcurrentParts(walk, concurrent);
-    if (others != null) {
-      others.requireStill();
+    if (concurrent.isEmpty()) {
+      return mend();
     }
+    ConcurrentParts others = new ConcurrentParts(walk, concurrent);
+    others.requireStill();
+    return mend() && others.looksSettled();
+  }
+
+  private boolean mend() {
     requireNoChange();
     for (int i = 0; i < keyHolders.size(); i++) {
       if (!walk.wasHandedOut(keyHolders.get(i))) {
@@ -217,7 +235,7 @@ final class Repairs {
     if (foreignTables != null) {
       foreignTables.kept.verify();
     }
-    return others == null || others.looksSettled();
+    return true;
   }
 
   private void requireNoChange() {
