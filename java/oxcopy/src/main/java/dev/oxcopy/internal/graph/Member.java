@@ -36,10 +36,11 @@ record Member(Shape shape, Slot slot) {
   /** The bits of a {@code boolean}, {@code byte}, {@code int}, {@code float} or {@code long}. */
   long bits(Object instance) {
     long offset = shape.offsetIn(instance, slot);
+    Object holder = Unlocked.escaped(instance);
     return switch (slot.descriptor()) {
-      case "Z", "B" -> Unlocked.getByte(instance, offset);
-      case "I", "F" -> Unlocked.getInt(instance, offset);
-      case "J" -> Unlocked.getLong(instance, offset);
+      case "Z", "B" -> Unlocked.getByte(holder, offset);
+      case "I", "F" -> Unlocked.getInt(holder, offset);
+      case "J" -> Unlocked.getLong(holder, offset);
       default -> throw new UnsupportedOperationException("can't read the bits of " + slot);
     };
   }

@@ -111,7 +111,6 @@ final class Repairs {
   void fill(int number, Live live) {
     rebuilt.add(live);
     Object original = walk.visited.get(number);
-    // Two branches, as merging a new object with null can crash C2 in JDK 25 (JDK-8379129).
     if (walk.isBrokenTable(number)) {
       fillAsItLies(number, original);
       return;

@@ -161,7 +161,7 @@ public final class Shape {
     }
     return isReferent(slot)
         ? Unlocked.referent((Reference<?>) instance)
-        : Unlocked.getReference(instance, offset);
+        : Unlocked.getReference(Unlocked.escaped(instance), offset);
   }
 
   /** The offset of one of this shape's slots, once the instance is checked to have it. */

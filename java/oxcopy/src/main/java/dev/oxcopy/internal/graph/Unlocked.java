@@ -3,6 +3,7 @@ package dev.oxcopy.internal.graph;
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
@@ -60,7 +61,23 @@ final class Unlocked {
   private static final MethodHandle REFERENT =
       method(Reference.class, "get", methodType(Object.class));
 
+  /** Not final, so that the JIT can't inline it. */
+  private static MethodHandle identity = MethodHandles.identity(Object.class);
+
   private Unlocked() {}
+
+  /**
+   * Returns its argument, hidden from escape analysis. C2 in JDK 25 crashes on a load at a variable
+   * offset from a choice of objects, if one is new and does not escape (JDK-8379129). So a holder
+   * must pass through here, unless it is in the heap already, as all that a walk has visited is.
+   */
+  static Object escaped(Object holder) {
+    try {
+      return (Object) identity.invokeExact(holder);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
 
   static @Nullable Object getReference(Object holder, long offset) {
     try {
