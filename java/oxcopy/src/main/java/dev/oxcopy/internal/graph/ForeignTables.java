@@ -113,11 +113,11 @@ final class ForeignTables {
    * Returns false if that was done before.
    */
   boolean keepOrder(int number) {
-    if (!kept.addSorted(number, () -> true)) {
+    Object original = walk.visited.get(number);
+    if (!kept.addSorted(number, () -> !SortedKeys.isNatural(original) || reachesRule(original))) {
       return false;
     }
     this.number = number;
-    Object original = walk.visited.get(number);
     CopyPlan plan = walk.plan(original);
     List<Object> held;
     try {

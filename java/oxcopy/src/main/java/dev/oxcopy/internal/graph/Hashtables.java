@@ -1,43 +1,102 @@
 package dev.oxcopy.internal.graph;
 
+import java.lang.ref.Reference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.Hashtable;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the copied {@code Hashtable}s. Their {@code hashCode} negates the load factor while it
- * runs, and leaves it so if an entry throws or the stack overflows. Such a table hashes to 0 and
- * grows with every entry.
+ * Undoes what a key's failure does to a {@code Hashtable}. Its {@code hashCode} negates the load
+ * factor while it runs, and leaves it so if an entry throws or the stack overflows. Such a table
+ * hashes to 0 and grows with every entry. It may be a copy, an original or one that both share.
  */
 final class Hashtables {
+  private static final Member LOAD_FACTOR = Member.of(Hashtable.class, "loadFactor");
+
+  /** What a copy shares may lead to the whole heap, so only the nearest of it is searched. */
+  private static final int SHARED_OBJECTS = 1 << 14;
+
   private final CopyWalk walk;
-  private final Ints numbers = new Ints();
+  private final List<Object> tables = new ArrayList<>();
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Deque<Object> coming = new ArrayDeque<>();
+
+  /** How many of the walk's objects have been searched. */
+  private int searched;
 
   Hashtables(CopyWalk walk) {
     this.walk = walk;
   }
 
-  void add(int number) {
-    numbers.add(number);
-  }
-
-  /** Call it before relying on the hashes of copies, or trying on an original what failed there. */
-  void requireWhole() {
-    for (int i = 0; i < numbers.size(); i++) {
-      int number = numbers.get(i);
-      if (loadFactor().bits(walk.copyOf(number)) < 0
-          && loadFactor().bits(walk.visited.get(number)) >= 0) {
-        throw KeptTables.refusal(walk, number, "a key holds it, and a hashCode fails within it");
+  /** Call it after each failure, before any more code of a key runs. */
+  void mend() {
+    search();
+    for (Object table : tables) {
+      if (LOAD_FACTOR.bits(table) < 0) {
+        // Its hashCode holds the monitor, so a call that is still running ends first.
+        synchronized (table) {
+          LOAD_FACTOR.setBits(table, LOAD_FACTOR.bits(table) & Integer.MAX_VALUE);
+        }
       }
     }
   }
 
-  void mend() {
-    for (int i = 0; i < numbers.size(); i++) {
-      Object copy = walk.copyOf(numbers.get(i));
-      loadFactor().setBits(copy, loadFactor().bits(copy) & Integer.MAX_VALUE);
+  private void search() {
+    for (; searched < walk.visited.size(); searched++) {
+      Object original = walk.visited.get(searched);
+      if (walk.plan(original).isOpaque()) {
+        enter(walk.copyOf(searched)); // A custom copier may have made one.
+      } else if (original instanceof Hashtable) {
+        tables.add(walk.copyOf(searched));
+      }
+      enter(original);
+    }
+    while (!coming.isEmpty()) {
+      enter(coming.remove());
     }
   }
 
-  private static Member loadFactor() {
-    return Member.of(Hashtable.class, "loadFactor");
+  private void enter(@Nullable Object object) {
+    if (object == null || leadsAway(object)) {
+      return;
+    } else if (object instanceof Hashtable) {
+      tables.add(object);
+    } else if (object instanceof Object[] array) {
+      for (Object element : array) {
+        offer(element);
+      }
+      return;
+    }
+    Shape shape = Shape.of(object);
+    for (Slot slot : shape.slots()) {
+      if (slot.isReference()) {
+        offer(shape.read(object, slot));
+      }
+    }
+  }
+
+  /** Queues what the walk did not visit: a shared object, or the inside of a collection. */
+  private void offer(@Nullable Object object) {
+    if (object != null
+        && !leadsAway(object)
+        && seen.size() < SHARED_OBJECTS + 4 * walk.count()
+        && walk.visited.find(object) < 0
+        && seen.add(object)) {
+      coming.add(object);
+    }
+  }
+
+  private static boolean leadsAway(Object object) {
+    return object instanceof String
+        || object instanceof Class
+        || object instanceof ClassLoader
+        || object instanceof Reference
+        || object instanceof Thread;
   }
 }

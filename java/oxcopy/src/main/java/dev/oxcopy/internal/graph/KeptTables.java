@@ -66,11 +66,6 @@ final class KeptTables {
     sorted.forEach(this::trySorted);
     broken.forEach(this::tryBroken);
     doubts.forEach(this::tryDoubt);
-    if (questions.isEmpty()) {
-      walk.repairs().hashtables.mend();
-    } else {
-      walk.repairs().hashtables.requireWhole();
-    }
     for (Question question : questions) {
       if (!question.originalIsAlike().getAsBoolean()) {
         throw refusal(walk, question.number(), question.fault());
@@ -81,14 +76,12 @@ final class KeptTables {
   private void trySorted(int number, BooleanSupplier isOurs) {
     Object copy = walk.copyOf(number);
     Object original = walk.visited.get(number);
-    BitSet faults = SortedKeys.faults(copy, sortedKeys(number, copy), Integer.MAX_VALUE);
+    BitSet faults = new SortedKeys(walk, copy, sortedKeys(number, copy)).faults(Integer.MAX_VALUE);
     if (!faults.isEmpty()) {
       BooleanSupplier alike =
-          () -> {
-            faults.andNot(
-                SortedKeys.faults(original, sortedKeys(number, original), Integer.MAX_VALUE));
-            return faults.isEmpty() || !isOurs.getAsBoolean();
-          };
+          () ->
+              new SortedKeys(walk, original, sortedKeys(number, original)).mayHave(faults)
+                  || !isOurs.getAsBoolean();
       String fault = "its comparator puts the copies of its keys in another order";
       questions.add(new Question(number, fault, alike));
     }
@@ -144,7 +137,7 @@ final class KeptTables {
   }
 
   private void tryKeys(int number, Function<Object, Lookups> lookups) {
-    LostKeys lost = new LostKeys(lookups.apply(walk.copyOf(number)));
+    LostKeys lost = new LostKeys(walk, lookups.apply(walk.copyOf(number)));
     if (!lost.isEmpty()) {
       BooleanSupplier alike = () -> lost.areLostIn(lookups.apply(walk.visited.get(number)));
       questions.add(new Question(number, RULE_CHANGED_HASHES, alike));
@@ -156,17 +149,17 @@ final class KeptTables {
     return found < 0 ? null : walk.copyOf(found);
   }
 
-  private static boolean hasHash(Object original, int hash) {
+  private boolean hasHash(Object original, int hash) {
     Integer own = hashOf(original);
     return own == null || own == hash;
   }
 
   /** Null for an object that can't be hashed, and so is no key. */
-  private static @Nullable Integer hashOf(Object object) {
+  private @Nullable Integer hashOf(Object object) {
     try {
       return object.hashCode();
     } catch (RuntimeException | StackOverflowError noKey) {
-      LostKeys.blameKeyFor(noKey);
+      walk.repairs().blameKeyFor(noKey);
       return null;
     }
   }

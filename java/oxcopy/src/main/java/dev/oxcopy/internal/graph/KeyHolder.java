@@ -6,6 +6,8 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 
 /**
  * How a class from outside the JDK may depend on the hashes of the objects that it holds.
@@ -67,7 +69,7 @@ record KeyHolder(
     boolean collection = isCollection(type);
     return new KeyHolder(
         hashes,
-        byIdentity || (collection && !hashes), // It leaves hashing to code that was not read.
+        byIdentity || (collection && (!hashes || isSorted(type))), // By code that was not read.
         overrides(type) && IdentityUse.inHashOf(type, hasHashField(type)),
         hasHashField(type),
         collection,
@@ -83,6 +85,10 @@ record KeyHolder(
     Class<?> base = JdkTypes.base(type);
     return (Map.class.isAssignableFrom(type) || Set.class.isAssignableFrom(type))
         && (base == Object.class || Modifier.isAbstract(base.getModifiers()));
+  }
+
+  private static boolean isSorted(Class<?> type) {
+    return SortedMap.class.isAssignableFrom(type) || SortedSet.class.isAssignableFrom(type);
   }
 
   /** The hash in a map's entry is that of its key, and the map itself accounts for it. */

@@ -19,6 +19,9 @@ final class Learnt {
   /** The JDK's tables that can't be rebuilt and can't find all their own keys, as originals. */
   final Set<Object> broken = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
+  /** The originals whose copies were out of their natural order, so that keys must keep hashes. */
+  final Set<Object> disordered = Collections.newSetFromMap(new IdentityHashMap<>(2));
+
   /** Whether {@code HashMap}s are copied node by node, because a node is held from outside. */
   boolean copiesMapNodes;
 }

@@ -1,6 +1,5 @@
 package dev.oxcopy.internal.graph;
 
-import dev.oxcopy.internal.config.Headroom;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -11,9 +10,10 @@ import java.util.function.Predicate;
 /**
  * Which of its own keys a copied hash table can't find, by their places in its order. A table that
  * is copied as it lies has its original's order, so the two can be compared key by key. A key whose
- * look-up overflows the stack tells nothing, and is left out.
+ * look-up fails counts as lost.
  */
 final class LostKeys {
+  private final CopyWalk walk;
   private final BitSet places = new BitSet();
   private final boolean readable;
 
@@ -41,33 +41,22 @@ final class LostKeys {
       return new Lookups(
           kind.contents(plain, bound).keys(), key -> HashTable.finds(plain, key), true);
     }
-
-    private boolean loses(int place, boolean ifItOverflows) {
-      try {
-        return !finds.test(keys.get(place));
-      } catch (RuntimeException failing) {
-        return true;
-      } catch (StackOverflowError e) {
-        blameKeyFor(e);
-        return ifItOverflows;
-      }
-    }
   }
 
-  LostKeys(Lookups copy) {
+  LostKeys(CopyWalk walk, Lookups copy) {
+    this.walk = walk;
     readable = copy.readable();
     for (int place = 0; place < copy.keys().size(); place++) {
-      places.set(place, copy.loses(place, false));
+      places.set(place, loses(copy, place));
     }
   }
 
-  /**
-   * Call it before taking what a key's code threw for a fault of that key. If it was the caller who
-   * left too little stack, this overflows in turn.
-   */
-  static void blameKeyFor(Throwable thrown) {
-    if (thrown instanceof StackOverflowError) {
-      Headroom.requireStack();
+  private boolean loses(Lookups table, int place) {
+    try {
+      return !table.finds().test(table.keys().get(place));
+    } catch (RuntimeException | StackOverflowError failing) {
+      walk.repairs().blameKeyFor(failing);
+      return true;
     }
   }
 
@@ -78,6 +67,6 @@ final class LostKeys {
   boolean areLostIn(Lookups original) {
     return (readable || !original.readable())
         && places.length() <= original.keys().size()
-        && places.stream().allMatch(place -> original.loses(place, true));
+        && places.stream().allMatch(place -> loses(original, place));
   }
 }

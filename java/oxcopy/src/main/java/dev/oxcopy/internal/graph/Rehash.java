@@ -142,7 +142,7 @@ final class Rehash {
           boolean due = round == 0 ? job.unfilled != null : !job.hopeless;
           changed = due && repair(job) ? job : changed;
         } catch (RuntimeException | StackOverflowError e) {
-          LostKeys.blameKeyFor(e);
+          walk.repairs().blameKeyFor(e);
           failures.put(job, e);
         }
       }
@@ -164,12 +164,11 @@ final class Rehash {
     }
   }
 
-  /** An overflow is not tried on the original, where it could strike in the middle of anything. */
+  /** An overflow is too slow to try again on the original. */
   private void judge(Map<Job, Throwable> failures) {
     failures.forEach(
         (job, e) -> job.hopeless = e instanceof StackOverflowError && job.kind != HashTable.WEAK);
     if (!anyHopeless(failures.keySet())) {
-      walk.repairs().hashtables.requireWhole();
       failures.keySet().forEach(job -> job.hopeless = originalIsBroken(job));
     }
   }
@@ -300,7 +299,7 @@ final class Rehash {
     } catch (ConcurrentModificationException changing) {
       return false;
     } catch (RuntimeException | StackOverflowError e) {
-      LostKeys.blameKeyFor(e);
+      walk.repairs().blameKeyFor(e);
       return true;
     }
   }

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph;
 
+import dev.oxcopy.internal.config.Headroom;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Repairs {
   final Rehash rehash;
-  final Hashtables hashtables;
 
   private final CopyWalk walk;
 
@@ -39,6 +39,7 @@ final class Repairs {
   private final Set<Live> rebuilt = EnumSet.noneOf(Live.class);
   private final List<Iterated> iterated = new ArrayList<>();
   private @Nullable ForeignTables foreignTables;
+  private @Nullable Hashtables hashtables;
   private @Nullable Throwable failure;
 
   /** A concurrent collection that is copied node by node, and so must not change. */
@@ -47,7 +48,6 @@ final class Repairs {
   Repairs(CopyWalk walk) {
     this.walk = walk;
     rehash = new Rehash(walk);
-    hashtables = new Hashtables(walk);
   }
 
   void requireUnchanged(int number) {
@@ -59,9 +59,6 @@ final class Repairs {
   }
 
   void addTable(int number, HashTable kind) {
-    if (kind == HashTable.LEGACY) {
-      hashtables.add(number);
-    }
     if (walk.isBrokenTable(number)) {
       keyHolders.add(number);
     } else {
@@ -80,6 +77,18 @@ final class Repairs {
   /** Makes the copy fail at its end, whatever a custom copier does with the exception. */
   void fail(Throwable cause) {
     failure = failure != null ? failure : cause;
+  }
+
+  /**
+   * Call it before taking what a key's code threw for a fault of that key. If it was the caller who
+   * left too little stack, this overflows in turn.
+   */
+  void blameKeyFor(Throwable thrown) {
+    if (thrown instanceof StackOverflowError) {
+      Headroom.requireStack();
+    }
+    hashtables = hashtables != null ? hashtables : new Hashtables(walk);
+    hashtables.mend();
   }
 
   /** An iterator over a concurrent collection needs the very nodes of its collection's copy. */
@@ -222,10 +231,9 @@ final class Repairs {
         again |= keepOrder(keyHolders.get(i));
       }
     }
-    if (walk.mustRestart() || !rehash.run()) {
+    if (walk.mustRestart() || !rehash.run() || !naturalOrdersHold()) {
       return false;
     }
-    hashtables.requireWhole();
     for (int i = 0; i < keyHolders.size() && walk.isAltered(); i++) {
       if (walk.plan(walk.visited.get(keyHolders.get(i))).sorted) {
         foreignTables().doubtOrder(keyHolders.get(i));
@@ -235,6 +243,23 @@ final class Repairs {
       foreignTables.kept.verify();
     }
     return true;
+  }
+
+  /** Only once the copy is whole, as {@code compareTo} may cache what it works out. */
+  private boolean naturalOrdersHold() {
+    boolean hold = true;
+    for (int i = 0; i < keyHolders.size(); i++) {
+      Object original = walk.visited.get(keyHolders.get(i));
+      Object copy = walk.copyOf(keyHolders.get(i));
+      if (walk.plan(original).sorted
+          && SortedKeys.isNatural(copy)
+          && !walk.learnt().disordered.contains(original)
+          && !SortedKeys.areInOrder(walk, copy)) {
+        walk.learnt().disordered.add(original);
+        hold = false;
+      }
+    }
+    return hold;
   }
 
   private void requireNoChange() {
@@ -273,9 +298,16 @@ final class Repairs {
 
   /** Returns whether this is a sorted collection whose keys have only now got their hashes. */
   private boolean keepOrder(int number) {
-    return walk.plan(walk.visited.get(number)).sorted
-        && !SortedKeys.areInOrder(walk, walk.copyOf(number))
-        && foreignTables().keepOrder(number);
+    Object original = walk.visited.get(number);
+    if (!walk.plan(original).sorted) {
+      return false;
+    }
+    Object copy = walk.copyOf(number);
+    boolean disordered =
+        SortedKeys.isNatural(copy)
+            ? walk.learnt().disordered.contains(original)
+            : !SortedKeys.areInOrder(walk, copy);
+    return disordered && foreignTables().keepOrder(number);
   }
 
   private ForeignTables foreignTables() {

@@ -12,29 +12,54 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.DelayQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the JDK's sorted collections, whose comparators may break ties by identity hash. No
  * override of a subclass runs.
  */
 final class SortedKeys {
-  private SortedKeys() {}
+  private final CopyWalk walk;
+  private final List<Object> keys;
+  private final Comparator<Object> comparator;
+  private final boolean heap;
+
+  @SuppressWarnings("unchecked") // It has compared these keys, or their originals.
+  SortedKeys(CopyWalk walk, Object collection, List<Object> keys) {
+    this.walk = walk;
+    this.keys = keys;
+    Object given = comparatorOf(collection);
+    comparator =
+        given != null
+            ? (Comparator<Object>) given
+            : (a, b) -> ((Comparable<Object>) a).compareTo(b);
+    heap = !(collection instanceof Map);
+  }
 
   /** Whether this class of the JDK's keeps its keys in the order of a comparator. */
   static boolean isSorted(Class<?> base) {
     return base == TreeMap.class
         || base == ConcurrentSkipListMap.class
         || base == PriorityQueue.class
-        || base == PriorityBlockingQueue.class;
+        || base == PriorityBlockingQueue.class
+        || base == DelayQueue.class;
   }
 
-  /** Whether the comparator, if there is one, agrees with where the keys are. */
+  static boolean isNatural(Object collection) {
+    return comparatorOf(collection) == null;
+  }
+
+  private static @Nullable Object comparatorOf(Object collection) {
+    return collection instanceof DelayQueue
+        ? null
+        : Member.named(collection, "comparator").get(collection);
+  }
+
+  /** Whether the collection's order agrees with where the keys are. */
   static boolean areInOrder(CopyWalk walk, Object collection) {
-    if (Member.named(collection, "comparator").get(collection) == null) {
-      return true;
-    }
     List<Object> keys;
     try {
       keys = of(collection);
@@ -42,34 +67,41 @@ final class SortedKeys {
       return false;
     }
     return keys.stream().allMatch(key -> key == null || walk.shares(key))
-        || faults(collection, keys, 1).isEmpty();
+        || new SortedKeys(walk, collection, keys).faults(1).isEmpty();
   }
 
-  /** The first {@code most} places at which the keys are out of the collection's order. */
-  @SuppressWarnings("unchecked") // It compared the originals of these keys.
-  static BitSet faults(Object collection, List<Object> keys, int most) {
-    Object given = Member.named(collection, "comparator").get(collection);
-    Comparator<Object> comparator =
-        given != null
-            ? (Comparator<Object>) given
-            : (a, b) -> ((Comparable<Object>) a).compareTo(b);
+  /**
+   * The first {@code most} places at which the keys are out of order. It must show both ways round,
+   * because a comparison that reads the clock twice leans towards one of its arguments.
+   */
+  BitSet faults(int most) {
     BitSet faults = new BitSet();
-    boolean heap = !(collection instanceof Map);
-    for (int i = 1, found = 0; i < keys.size() && found < most; i++) {
-      if (!precedes(comparator, keys.get(heap ? (i - 1) / 2 : i - 1), keys.get(i), heap)) {
-        faults.set(i);
+    for (int place = 1, found = 0; place < keys.size() && found < most; place++) {
+      if (!isInOrder(place, false) && !isInOrder(place, true)) {
+        faults.set(place);
         found++;
       }
     }
     return faults;
   }
 
-  private static boolean precedes(Comparator<Object> comparator, Object a, Object b, boolean ties) {
+  /** Whether each of these faults shows here too, one way round or the other. */
+  boolean mayHave(BitSet faults) {
+    return faults.length() <= keys.size()
+        && faults.stream().noneMatch(place -> isInOrder(place, false) && isInOrder(place, true));
+  }
+
+  private boolean isInOrder(int place, boolean swapped) {
+    Object before = keys.get(heap ? (place - 1) / 2 : place - 1);
+    Object key = keys.get(place);
     try {
-      int order = comparator.compare(a, b);
-      return order < 0 || (order == 0 && ties);
+      int order =
+          swapped
+              ? -Integer.signum(comparator.compare(key, before))
+              : comparator.compare(before, key);
+      return order < 0 || (order == 0 && heap);
     } catch (RuntimeException | StackOverflowError broken) {
-      LostKeys.blameKeyFor(broken);
+      walk.repairs().blameKeyFor(broken);
       return false;
     }
   }
@@ -89,6 +121,8 @@ final class SortedKeys {
       for (int i = 0; i < contents.length; i += 2) {
         keys.add(contents[i]);
       }
+    } else if (collection instanceof DelayQueue) {
+      return of(Member.of(DelayQueue.class, "q").get(collection));
     } else {
       Object[] heap = (Object[]) Member.named(collection, "queue").get(collection);
       long size = Member.named(collection, "size").bits(collection);

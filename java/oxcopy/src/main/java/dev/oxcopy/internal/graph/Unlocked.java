@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * class alive, and need no code to be generated when a class is first met.
  *
  * <p><b>Nothing here checks a type.</b> Callers keep to three rules. An offset comes from the
- * {@link Shape} of the object's own class. Only a copy that has not been handed out is written. A
- * reference that is stored has the class of one that was read from the same field, or was checked
- * against the field's type.
+ * {@link Shape} of the object's own class. Only a copy that has not been handed out is written, but
+ * for what {@link Hashtables} undoes. A reference that is stored has the class of one that was read
+ * from the same field, or was checked against the field's type.
  */
 final class Unlocked {
   private static final Object UNSAFE = findUnsafe();

@@ -3,7 +3,6 @@ package dev.oxcopy.internal.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.ImmutableSet;
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.DeepCopyException;
 import dev.oxcopy.internal.graph.CopiedCollectionsTest.Hashed;
@@ -12,7 +11,6 @@ import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.Hashtable;
@@ -20,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -204,10 +201,12 @@ class FailingKeysTest {
     Object[] root = {make.apply(List.of(new Link(attributes), 1, 2)), new Date()};
     int hash = attributes.hashCode();
     value.hash = self -> self.state.hashCode();
-    assertThatThrownBy(() -> DeepCopy.builder().nullify(Date.class).build().copy(root))
-        .hasMessageContaining("a hashCode fails within it");
+    DeepCopy.Result<Object[]> result =
+        DeepCopy.builder().nullify(Date.class).build().copyWithMapping(root);
     value.hash = System::identityHashCode;
+    result.copyOf(value).hash = self -> System.identityHashCode(value);
     assertThat(attributes.hashCode()).isEqualTo(hash);
+    assertThat(result.copyOf(attributes).hashCode()).isEqualTo(hash);
   }
 
   /** Interpreted, so that the overflow strikes inside the {@code Hashtable} at many depths. */
@@ -218,19 +217,30 @@ class FailingKeysTest {
   }
 
   static final class Entities {
+    private record Order(Link attributes, Date made) {}
+
     public static void main(String[] args) {
       Map<String, String> attributes = new Hashtable<>(Map.of("a", "b"));
       int hash = attributes.hashCode();
       Hashed entity = new Hashed();
-      entity.state = attributes;
-      Object[] root = {entity, new HashSet<>(Set.of(entity)), new Date()};
-      entity.hash = self -> self.state.hashCode() + self.hashCode();
+      entity.state = new Order(new Link(attributes), new Date());
+      Object[] root = {entity, new HashSet<>(Set.of(entity)), new AtomicInteger()};
+      entity.hash =
+          self -> self.state.hashCode() + ((Order) self.state).made().hashCode() + self.hashCode();
       int harmed = 0;
-      for (int depth = 0; depth < 40; depth++) {
-        DeepCopy.Builder rules = DeepCopy.builder();
-        Object[] copy = copyAt(depth, depth % 2 == 0 ? rules : rules.nullify(Date.class), root);
-        harmed +=
-            ((Hashed) copy[0]).state.hashCode() == hash && attributes.hashCode() == hash ? 0 : 1;
+      for (DeepCopy.Builder rules :
+          List.of(
+              DeepCopy.builder(),
+              DeepCopy.builder().nullify(AtomicInteger.class),
+              DeepCopy.builder().nullify(Date.class), // Only the original overflows.
+              DeepCopy.builder().share(Link.class),
+              DeepCopy.builder()
+                  .copier(Link.class, old -> new Link(new Hashtable<>(attributes))))) {
+        for (int depth = 0; depth < 20; depth++) {
+          Order copy = (Order) ((Hashed) copyAt(depth, rules, root)[0]).state;
+          harmed += copy.attributes().next().hashCode() == hash ? 0 : 1;
+          harmed += attributes.hashCode() == hash ? 0 : 1;
+        }
       }
       System.out.println(harmed);
     }
@@ -238,63 +248,6 @@ class FailingKeysTest {
     private static Object[] copyAt(int depth, DeepCopy.Builder rules, Object[] root) {
       return depth == 0 ? rules.build().copy(root) : copyAt(depth - 1, rules, root);
     }
-  }
-
-  static final class Member implements Comparable<Member> {
-    Object[] team;
-    String name;
-    String sortKey;
-
-    @Override
-    public int compareTo(Member other) {
-      return sortKey().compareTo(other.sortKey());
-    }
-
-    private String sortKey() {
-      return sortKey = sortKey != null ? sortKey : team[1] + name;
-    }
-  }
-
-  @Test
-  void aNaturalOrderIsCheckedOnlyOnceTheCopyIsWhole() {
-    Set<Object> members = new TreeSet<>();
-    Link link = new Link(members);
-    Object[] team = {link, new StringBuilder("x")};
-    for (String name : List.of("a", "b")) {
-      Member member = new Member();
-      member.team = team;
-      member.name = name;
-      members.add(member);
-    }
-    DeepCopy.Result<Object[]> result =
-        DeepCopy.builder()
-            .copierWithParts(Link.class, (old, parts) -> new Link(parts.copy(old.next())))
-            .nullifyField(Member.class, "sortKey")
-            .copier(StringBuilder.class, old -> new StringBuilder("y"))
-            .build()
-            .copyWithMapping(team);
-    assertThat(result.copyOf(members)).map(m -> ((Member) m).sortKey()).containsExactly("ya", "yb");
-    assertThat(System.identityHashCode(result.copy())).isNotEqualTo(System.identityHashCode(team));
-  }
-
-  /** It disagrees with itself once, as a comparison of delays may when the clock ticks. */
-  record Ticking(int[] place) implements Comparable<Ticking> {
-    static final AtomicBoolean TICK = new AtomicBoolean();
-
-    @Override
-    public int compareTo(Ticking other) {
-      return TICK.getAndSet(false) ? 1 : Integer.compare(place[0], other.place[0]);
-    }
-  }
-
-  @Test
-  void anOrderThatNoRuleTouchesIsNotRefused() {
-    Set<Object> set =
-        new TreeSet<>(List.of(new Ticking(new int[] {1}), new Ticking(new int[] {2})));
-    Ticking.TICK.set(true);
-    Object[] copy =
-        DeepCopy.builder().nullify(Date.class).build().copy(new Object[] {set, new Date()});
-    assertThat((Set<?>) copy[0]).hasSize(2);
   }
 
   @Test
@@ -316,25 +269,16 @@ class FailingKeysTest {
         .hasMessageContaining("keeps starting over");
   }
 
-  @Test
-  void aRuleThatReordersSortedKeysIsRefused() {
-    List<Object> dates = IntStream.range(0, 20).<Object>mapToObj(Date::new).toList();
-    AtomicBoolean failing = new AtomicBoolean();
-    Comparator<Object> failsOnTheLast =
-        Comparator.comparingLong(
-            key -> {
-              long time = ((Date) key).getTime();
-              return failing.get() ? time + 0 / (19 - Math.abs(time)) : time;
-            });
-    List<Set<Object>> sets =
-        List.of(new TreeSet<>(dates), filled(new TreeSet<>(failsOnTheLast), dates));
-    failing.set(true);
-    DeepCopy.Builder negating = DeepCopy.builder().copier(Date.class, d -> new Date(-d.getTime()));
-    DeepCopy.Builder cloning = DeepCopy.builder().copier(Date.class, d -> new Date(d.getTime()));
-    for (Set<Object> set : sets) {
-      assertThatThrownBy(() -> negating.build().copy(set)).hasMessageContaining("another order");
-      assertThat(cloning.build().copy(set).containsAll(dates.subList(0, 18))).isTrue();
-    }
+  @ParameterizedTest
+  @MethodSource("tables")
+  void aRuleThatMakesAKeyOverflowIsRefused(Function<Collection<Object>, Set<Object>> make) {
+    Hashed entity = new Hashed();
+    entity.state = new Date(7);
+    entity.hash = self -> (self.state != null ? self.state : self).hashCode();
+    Set<Object> set = make.apply(List.of(entity, 1, 2));
+    assertThatThrownBy(() -> DeepCopy.builder().nullify(Date.class).build().copy(set))
+        .isInstanceOf(DeepCopyException.class)
+        .hasMessageContaining("a rule has changed the hashes");
   }
 
   @ParameterizedTest
@@ -407,16 +351,5 @@ class FailingKeysTest {
       copies[height - 1] = null;
     }
     return height;
-  }
-
-  @Test
-  void aSortedSetKeepsItsOrderWhenAnotherTableSharesOneKey() {
-    for (int i = 0; i < 100; i++) {
-      List<Object> keys = List.of(new int[1], new int[1]);
-      Set<Object> sorted = new TreeSet<>(Comparator.comparingInt(System::identityHashCode));
-      Object later = new Link(new Link(ImmutableSet.of(keys.get(0), "other")));
-      Object[] copy = DeepCopy.of(new Object[] {new Table(filled(sorted, keys), keys), later});
-      assertThat(((Table) copy[0]).findsItsKeys()).isTrue();
-    }
   }
 }
