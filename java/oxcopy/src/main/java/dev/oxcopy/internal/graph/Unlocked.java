@@ -161,6 +161,10 @@ final class Unlocked {
 
   /** An instance whose fields are all zero. No constructor runs. */
   static Object allocate(Class<?> type) {
+    // C2 crashes if it compiles the call below for an array class, even where that never runs.
+    if (type.isArray()) {
+      throw new IllegalArgumentException("an array has no blank instance");
+    }
     try {
       return (Object) ALLOCATE.invokeExact(type);
     } catch (Throwable e) {
