@@ -354,8 +354,11 @@ public final class CopyWalk extends Walk {
     if (plan.cursor) {
       repairs().noteCursor(original);
     }
-    if (plan.foreignTable || plan.sorted) {
+    if (plan.foreignTable) {
       repairs().addKeyHolder(number);
+    }
+    if (plan.sorted) {
+      repairs().addSorted(number);
     }
     if (plan.concurrent) {
       repairs().addConcurrent(number);

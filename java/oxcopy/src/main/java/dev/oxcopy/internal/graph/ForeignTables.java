@@ -4,7 +4,6 @@ import java.lang.ref.Reference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.Deque;
 import java.util.IdentityHashMap;
@@ -108,15 +107,9 @@ final class ForeignTables {
     kept.addBroken(number, held);
   }
 
-  /**
-   * Gives all that a sorted collection holds its old hash, for a comparator that uses hashes.
-   * Returns false if that was done before.
-   */
-  boolean keepOrder(int number) {
+  /** Gives all that a sorted collection holds its old hash, for a comparator that uses hashes. */
+  void keepOrder(int number) {
     Object original = walk.visited.get(number);
-    if (!kept.addSorted(number, () -> !SortedKeys.isNatural(original) || reachesRule(original))) {
-      return false;
-    }
     this.number = number;
     CopyPlan plan = walk.plan(original);
     List<Object> held;
@@ -129,26 +122,6 @@ final class ForeignTables {
       throw walk.changedMeanwhile(number);
     }
     keepAll(held);
-    return true;
-  }
-
-  /** A wrong order is held against this collection only if a rule has changed what it holds. */
-  void doubtOrder(int number) {
-    kept.addSorted(number, () -> reachesRule(walk.visited.get(number)));
-  }
-
-  private boolean reachesRule(Object original) {
-    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    Deque<Object> coming = new ArrayDeque<>(List.of(original));
-    while (!coming.isEmpty()) {
-      Object next = coming.remove();
-      if (walk.plan(next).isOpaque() || walk.plan(next).altered) {
-        return true;
-      } else if (seen.add(next)) {
-        forEachHeld(next, (holder, field, value) -> coming.add(value));
-      }
-    }
-    return false;
   }
 
   private void keepAll(List<Object> held) {

@@ -22,23 +22,49 @@ final class Hashtables {
   /** What a copy shares may lead to the whole heap, so only the nearest of it is searched. */
   private static final int SHARED_OBJECTS = 1 << 14;
 
+  /** Each failure pays for a look at this many tables, which keeps the cost linear. */
+  private static final int TABLES_A_FAILURE = 256;
+
   private final CopyWalk walk;
   private final List<Object> tables = new ArrayList<>();
-  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(2));
   private final Deque<Object> coming = new ArrayDeque<>();
+
+  /** The tables that were harmed before the copy, and their copies. */
+  private final Set<Object> spared = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
   /** How many of the walk's objects have been searched. */
   private int searched;
+
+  /** The failures since the tables were last mended. */
+  private int failures;
 
   Hashtables(CopyWalk walk) {
     this.walk = walk;
   }
 
-  /** Call it after each failure, before any more code of a key runs. */
-  void mend() {
+  /** Call it once the fields of a table have been copied. Its hash of 0 may be relied on. */
+  void spareIfHarmed(int number) {
+    if (LOAD_FACTOR.bits(walk.copyOf(number)) < 0) {
+      Collections.addAll(spared, walk.visited.get(number), walk.copyOf(number));
+    }
+  }
+
+  void noteFailure() {
     search();
+    if (++failures > tables.size() / TABLES_A_FAILURE) {
+      mend();
+    }
+  }
+
+  /** Call it when no more code of a key will run. */
+  void mend() {
+    if (failures == 0) {
+      return;
+    }
+    failures = 0;
     for (Object table : tables) {
-      if (LOAD_FACTOR.bits(table) < 0) {
+      if (LOAD_FACTOR.bits(table) < 0 && !spared.contains(table)) {
         // Its hashCode holds the monitor, so a call that is still running ends first.
         synchronized (table) {
           LOAD_FACTOR.setBits(table, LOAD_FACTOR.bits(table) & Integer.MAX_VALUE);

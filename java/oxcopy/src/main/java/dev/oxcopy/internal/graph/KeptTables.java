@@ -2,11 +2,10 @@ package dev.oxcopy.internal.graph;
 
 import dev.oxcopy.internal.graph.LostKeys.Lookups;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,9 +25,6 @@ final class KeptTables {
 
   /** Other libraries' tables, whose keys a rule may have changed. */
   private final List<Keys> doubts = new ArrayList<>();
-
-  /** Sorted collections that were out of order, or whose keys a rule may have changed. */
-  private final Map<Integer, BooleanSupplier> sorted = new LinkedHashMap<>();
 
   /** The JDK's tables that could not be rebuilt. */
   private final List<Keys> broken = new ArrayList<>();
@@ -53,47 +49,13 @@ final class KeptTables {
     broken.add(new Keys(number, keys));
   }
 
-  /**
-   * Returns false if it was added before.
-   *
-   * @param isOurs whether a wrong order can be the copy's doing, and not the clock's or a thread's
-   */
-  boolean addSorted(int number, BooleanSupplier isOurs) {
-    return sorted.putIfAbsent(number, isOurs) == null;
-  }
-
   void verify() {
-    sorted.forEach(this::trySorted);
     broken.forEach(this::tryBroken);
     doubts.forEach(this::tryDoubt);
     for (Question question : questions) {
       if (!question.originalIsAlike().getAsBoolean()) {
         throw refusal(walk, question.number(), question.fault());
       }
-    }
-  }
-
-  private void trySorted(int number, BooleanSupplier isOurs) {
-    Object copy = walk.copyOf(number);
-    Object original = walk.visited.get(number);
-    BitSet faults = new SortedKeys(walk, copy, sortedKeys(number, copy)).faults(Integer.MAX_VALUE);
-    if (!faults.isEmpty()) {
-      BooleanSupplier alike =
-          () ->
-              new SortedKeys(walk, original, sortedKeys(number, original)).mayHave(faults)
-                  || !isOurs.getAsBoolean();
-      String fault = "its comparator puts the copies of its keys in another order";
-      questions.add(new Question(number, fault, alike));
-    }
-  }
-
-  /** Those of an original that is in use are the ones that were copied. */
-  private List<Object> sortedKeys(int number, Object collection) {
-    List<Object> taken = walk.repairs().keysTaken(collection);
-    try {
-      return taken != null ? taken : SortedKeys.of(collection);
-    } catch (RuntimeException changing) {
-      throw walk.changedMeanwhile(number);
     }
   }
 
@@ -123,6 +85,15 @@ final class KeptTables {
     Object copy = walk.copyOf(doubt.number());
     if (copy instanceof Map || copy instanceof Set) {
       tryKeys(doubt.number(), Lookups::of);
+      return;
+    } else if (copy instanceof Collection<?> bag && KeyHolder.of(bag.getClass()).collection()) {
+      // It is not iterated, as it may hold one key billions of times.
+      List<Object> copies = doubt.keys().stream().map(this::copyOf).toList();
+      tryKeys(
+          doubt.number(),
+          each ->
+              new Lookups(
+                  each == bag ? copies : doubt.keys(), ((Collection<?>) each)::contains, true));
       return;
     }
     for (Object key : doubt.keys()) {

@@ -2,12 +2,14 @@ package dev.oxcopy.internal.graph;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
 
 /**
  * How a class from outside the JDK may depend on the hashes of the objects that it holds.
@@ -16,7 +18,7 @@ import java.util.SortedSet;
  * @param byIdentity whether it may take identity hashes
  * @param hashesAnyPart whether its {@code hashCode} may use the identity of any object in it
  * @param cachesHash whether it has a field for a hash, which may be made of its parts' hashes
- * @param collection whether it is a {@code Map} or a {@code Set}
+ * @param collection whether it is a {@code Map}, a {@code Set} or a sorted bag
  * @param ignoresValues whether it is a {@code Map} that can't be searched by value
  * @param generic whether it or a superclass has type parameters
  * @param family the names of the class and of its superclasses outside the JDK
@@ -50,7 +52,7 @@ record KeyHolder(
         return true;
       }
     }
-    return isCollection(type) || hasHashField(type);
+    return isCollection(type) || isSorted(type) || hasHashField(type);
   }
 
   private static KeyHolder find(Class<?> type) {
@@ -66,10 +68,11 @@ record KeyHolder(
       family.add(at.getName());
       packages.add(at.getPackageName());
     }
-    boolean collection = isCollection(type);
+    boolean sorted = isSorted(type);
+    boolean collection = sorted || isCollection(type);
     return new KeyHolder(
         hashes,
-        byIdentity || (collection && (!hashes || isSorted(type))), // By code that was not read.
+        byIdentity || sorted || (collection && !hashes), // By code that was not read.
         overrides(type) && IdentityUse.inHashOf(type, hasHashField(type)),
         hasHashField(type),
         collection,
@@ -87,8 +90,18 @@ record KeyHolder(
         && (base == Object.class || Modifier.isAbstract(base.getModifiers()));
   }
 
+  /** Some collections implement {@code SortedSet} for their order of insertion, and some don't. */
   private static boolean isSorted(Class<?> type) {
-    return SortedMap.class.isAssignableFrom(type) || SortedSet.class.isAssignableFrom(type);
+    boolean scans = List.class.isAssignableFrom(type) || Queue.class.isAssignableFrom(type);
+    if (Map.class.isAssignableFrom(type) || (Collection.class.isAssignableFrom(type) && !scans)) {
+      for (Slot slot : Shape.ofClass(type).slots()) {
+        if (slot.descriptor().equals(Comparator.class.descriptorString())
+            && !JdkTypes.isJdk(slot.declaredIn(type))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The hash in a map's entry is that of its key, and the map itself accounts for it. */

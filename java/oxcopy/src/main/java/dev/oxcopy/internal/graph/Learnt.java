@@ -2,6 +2,7 @@ package dev.oxcopy.internal.graph;
 
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;
 
@@ -19,8 +20,8 @@ final class Learnt {
   /** The JDK's tables that can't be rebuilt and can't find all their own keys, as originals. */
   final Set<Object> broken = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
-  /** The originals whose copies were out of their natural order, so that keys must keep hashes. */
-  final Set<Object> disordered = Collections.newSetFromMap(new IdentityHashMap<>(2));
+  /** The classes of keys whose copies were out of their natural order, and so keep their hashes. */
+  final Set<Class<?>> disordered = new HashSet<>();
 
   /** Whether {@code HashMap}s are copied node by node, because a node is held from outside. */
   boolean copiesMapNodes;

@@ -24,7 +24,7 @@ final class Repairs {
   /** The numbers of the collections whose counts of changes must still be those of their copies. */
   private final Ints counted = new Ints();
 
-  /** The numbers of the sorted collections, and of the hash tables that are not rebuilt. */
+  /** The numbers of the hash tables that are not rebuilt. */
   private final Ints keyHolders = new Ints();
 
   /** The numbers of the thread-safe collections of other libraries. */
@@ -39,6 +39,7 @@ final class Repairs {
   private final Set<Live> rebuilt = EnumSet.noneOf(Live.class);
   private final List<Iterated> iterated = new ArrayList<>();
   private @Nullable ForeignTables foreignTables;
+  private @Nullable Orders orders;
   private @Nullable Hashtables hashtables;
   private @Nullable Throwable failure;
 
@@ -58,7 +59,15 @@ final class Repairs {
     keyHolders.add(number);
   }
 
+  void addSorted(int number) {
+    orders = orders != null ? orders : new Orders(walk);
+    orders.add(number);
+  }
+
   void addTable(int number, HashTable kind) {
+    if (kind == HashTable.LEGACY) {
+      hashtables().spareIfHarmed(number);
+    }
     if (walk.isBrokenTable(number)) {
       keyHolders.add(number);
     } else {
@@ -87,8 +96,18 @@ final class Repairs {
     if (thrown instanceof StackOverflowError) {
       Headroom.requireStack();
     }
+    hashtables().noteFailure();
+  }
+
+  private Hashtables hashtables() {
     hashtables = hashtables != null ? hashtables : new Hashtables(walk);
-    hashtables.mend();
+    return hashtables;
+  }
+
+  private void undoFailures() {
+    if (hashtables != null) {
+      hashtables.mend();
+    }
   }
 
   /** An iterator over a concurrent collection needs the very nodes of its collection's copy. */
@@ -190,10 +209,17 @@ final class Repairs {
         IdentityHashes.carryOver(original, walk.copyOf(number));
       }
     }
-    for (int number : numbers) {
-      keepHashes(number);
+    try {
+      for (int number : numbers) {
+        keepHashes(number);
+        if (orders != null && walk.plan(walk.visited.get(number)).sorted) {
+          orders.keepHashes(number);
+        }
+      }
+      rehash.runEarly(numbers);
+    } finally {
+      undoFailures();
     }
-    rehash.runEarly(numbers);
   }
 
   /** Returns false if the copy must start again. */
@@ -201,6 +227,7 @@ final class Repairs {
     try {
       return checkAndMend();
     } finally {
+      undoFailures();
       Reference.reachabilityFence(referents);
     }
   }
@@ -224,42 +251,16 @@ final class Repairs {
         keepHashes(keyHolders.get(i));
       }
     }
-    // A sorted collection that was in order by chance may share a key with one that came later.
-    for (boolean again = foreignTables != null; again; ) {
-      again = false;
-      for (int i = 0; i < keyHolders.size(); i++) {
-        again |= keepOrder(keyHolders.get(i));
-      }
+    if (orders != null) {
+      orders.keepHashes();
     }
-    if (walk.mustRestart() || !rehash.run() || !naturalOrdersHold()) {
+    if (walk.mustRestart() || !rehash.run() || (orders != null && !orders.settle())) {
       return false;
-    }
-    for (int i = 0; i < keyHolders.size() && walk.isAltered(); i++) {
-      if (walk.plan(walk.visited.get(keyHolders.get(i))).sorted) {
-        foreignTables().doubtOrder(keyHolders.get(i));
-      }
     }
     if (foreignTables != null) {
       foreignTables.kept.verify();
     }
     return true;
-  }
-
-  /** Only once the copy is whole, as {@code compareTo} may cache what it works out. */
-  private boolean naturalOrdersHold() {
-    boolean hold = true;
-    for (int i = 0; i < keyHolders.size(); i++) {
-      Object original = walk.visited.get(keyHolders.get(i));
-      Object copy = walk.copyOf(keyHolders.get(i));
-      if (walk.plan(original).sorted
-          && SortedKeys.isNatural(copy)
-          && !walk.learnt().disordered.contains(original)
-          && !SortedKeys.areInOrder(walk, copy)) {
-        walk.learnt().disordered.add(original);
-        hold = false;
-      }
-    }
-    return hold;
   }
 
   private void requireNoChange() {
@@ -293,24 +294,9 @@ final class Repairs {
     if (walk.isBrokenTable(number)) {
       foreignTables().keepKeys(number, plan.table);
     }
-    keepOrder(number);
   }
 
-  /** Returns whether this is a sorted collection whose keys have only now got their hashes. */
-  private boolean keepOrder(int number) {
-    Object original = walk.visited.get(number);
-    if (!walk.plan(original).sorted) {
-      return false;
-    }
-    Object copy = walk.copyOf(number);
-    boolean disordered =
-        SortedKeys.isNatural(copy)
-            ? walk.learnt().disordered.contains(original)
-            : !SortedKeys.areInOrder(walk, copy);
-    return disordered && foreignTables().keepOrder(number);
-  }
-
-  private ForeignTables foreignTables() {
+  ForeignTables foreignTables() {
     foreignTables = foreignTables != null ? foreignTables : new ForeignTables(walk);
     return foreignTables;
   }

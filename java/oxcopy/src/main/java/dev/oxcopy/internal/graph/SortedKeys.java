@@ -6,10 +6,13 @@ import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.DelayQueue;
@@ -18,11 +21,11 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the JDK's sorted collections, whose comparators may break ties by identity hash. No
- * override of a subclass runs.
+ * The keys of one of the JDK's sorted collections, and their order. No override of a subclass runs.
  */
 final class SortedKeys {
   private final CopyWalk walk;
+  private final Object collection;
   private final List<Object> keys;
   private final Comparator<Object> comparator;
   private final boolean heap;
@@ -30,6 +33,7 @@ final class SortedKeys {
   @SuppressWarnings("unchecked") // It has compared these keys, or their originals.
   SortedKeys(CopyWalk walk, Object collection, List<Object> keys) {
     this.walk = walk;
+    this.collection = collection;
     this.keys = keys;
     Object given = comparatorOf(collection);
     comparator =
@@ -56,18 +60,6 @@ final class SortedKeys {
     return collection instanceof DelayQueue
         ? null
         : Member.named(collection, "comparator").get(collection);
-  }
-
-  /** Whether the collection's order agrees with where the keys are. */
-  static boolean areInOrder(CopyWalk walk, Object collection) {
-    List<Object> keys;
-    try {
-      keys = of(collection);
-    } catch (RuntimeException unreadable) {
-      return false;
-    }
-    return keys.stream().allMatch(key -> key == null || walk.shares(key))
-        || new SortedKeys(walk, collection, keys).faults(1).isEmpty();
   }
 
   /**
@@ -100,10 +92,54 @@ final class SortedKeys {
               ? -Integer.signum(comparator.compare(key, before))
               : comparator.compare(before, key);
       return order < 0 || (order == 0 && heap);
-    } catch (RuntimeException | StackOverflowError broken) {
+    } catch (RuntimeException | AssertionError | StackOverflowError broken) {
       walk.repairs().blameKeyFor(broken);
       return false;
     }
+  }
+
+  /**
+   * Sorts an unpublished copy of a concurrent collection anew. Returns false, with nothing changed,
+   * if the keys can't be compared or two of a map's have become equal.
+   */
+  boolean sort() {
+    Object[] sorted;
+    try {
+      sorted = heap ? heaped() : sortedEntries();
+    } catch (RuntimeException | AssertionError | StackOverflowError broken) {
+      walk.repairs().blameKeyFor(broken);
+      return false;
+    }
+    if (sorted != null) {
+      Live live = Live.of(collection.getClass());
+      live.transplant(live.build(collection, sorted), collection);
+    }
+    return sorted != null;
+  }
+
+  private Object[] heaped() {
+    PriorityQueue<Object> queue = new PriorityQueue<>(comparator);
+    keys.forEach(queue::add);
+    return queue.toArray();
+  }
+
+  /** A key that was removed and put back during the copy may be there twice. */
+  private Object @Nullable [] sortedEntries() {
+    Object[] contents = Live.SKIP_LIST.contents(collection);
+    TreeMap<Object, Object> map = new TreeMap<>(comparator);
+    Set<Object> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = 0; i < contents.length; i += 2) {
+      map.put(contents[i], contents[i + 1]);
+      distinct.add(contents[i]);
+    }
+    List<Object> sorted = new ArrayList<>();
+    map.forEach((key, value) -> Collections.addAll(sorted, key, value));
+    return map.size() == distinct.size() && !isMergedByRule(map) ? sorted.toArray() : null;
+  }
+
+  /** A custom copier may give one object for several keys. */
+  private boolean isMergedByRule(Map<Object, Object> map) {
+    return map.size() < keys.size() && keys.stream().anyMatch(key -> walk.plan(key).isOpaque());
   }
 
   /** A map's keys in their order, or a queue's elements in that of its heap. */

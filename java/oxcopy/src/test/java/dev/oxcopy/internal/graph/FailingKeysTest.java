@@ -209,6 +209,17 @@ class FailingKeysTest {
     assertThat(result.copyOf(attributes).hashCode()).isEqualTo(hash);
   }
 
+  @Test
+  void aHashtableThatWasHarmedBeforeStaysSo() {
+    Hashed value = new Hashed();
+    value.hash = self -> self.state.hashCode();
+    Map<String, Object> harmed = new Hashtable<>(Map.of("a", value));
+    assertThatThrownBy(harmed::hashCode).isInstanceOf(NullPointerException.class);
+    Table table = spoilt(HashSet::new, List.of(new Link(harmed)), false);
+    assertThat(DeepCopy.of(table).findsItsKeys()).isTrue();
+    assertThat(table.findsItsKeys()).isTrue();
+  }
+
   /** Interpreted, so that the overflow strikes inside the {@code Hashtable} at many depths. */
   @Test
   @Tag(Fork.TAG)

@@ -5,18 +5,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Ordering;
+import com.google.common.collect.TreeMultiset;
 import dev.oxcopy.DeepCopy;
+import dev.oxcopy.DeepCopyException;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import it.unimi.dsi.fastutil.objects.ObjectRBTreeSet;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Date;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.DelayQueue;
 import java.util.concurrent.Delayed;
@@ -24,7 +31,9 @@ import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -97,24 +106,139 @@ class SortedKeysTest {
     }
   }
 
-  static Stream<Queue<Job>> queues() {
-    return Stream.of(new PriorityQueue<>(), new PriorityBlockingQueue<>(), new DelayQueue<>());
+  private static <T extends Collection<Job>> T withJobs(T jobs) {
+    AtomicLong clock = new AtomicLong(1000);
+    IntStream.range(0, 20).forEach(i -> jobs.add(new Job(new Date(10L * i), clock)));
+    return jobs;
+  }
+
+  private static <T> T withDates(T root, LongUnaryOperator change) {
+    return DeepCopy.builder()
+        .copier(Date.class, date -> new Date(change.applyAsLong(date.getTime())))
+        .build()
+        .copy(root);
+  }
+
+  private static List<Long> drain(Queue<Job> queue) {
+    return Stream.generate(queue::poll).limit(20).map(job -> job.due().getTime()).toList();
+  }
+
+  @Test
+  void aPlainQueueIsRefusedOnlyIfARuleReordersIt() {
+    Queue<Job> queue = withJobs(new PriorityQueue<>());
+    assertThatThrownBy(() -> withDates(queue, time -> -time)).hasMessageContaining("another order");
+    assertThat(drain(withDates(queue, time -> time / 100 * 100))).isSorted().containsOnly(0L, 100L);
+  }
+
+  @Test
+  void aConcurrentCollectionIsSortedAnew() {
+    for (Queue<Job> queue :
+        List.<Queue<Job>>of(new PriorityBlockingQueue<>(), new DelayQueue<>())) {
+      assertThat(drain(withDates(withJobs(queue), time -> -time))).isSorted().startsWith(-190L);
+    }
+    Set<Date> dates = new ConcurrentSkipListSet<>(List.of(new Date(1), new Date(2), new Date(3)));
+    Set<Date> copy = withDates(dates, time -> -time);
+    assertThat(copy).containsExactly(new Date(-3), new Date(-2), new Date(-1));
+    assertThat(copy.remove(new Date(-1))).isTrue();
+
+    assertThatThrownBy(() -> withDates(dates, time -> 0)).hasMessageContaining("another order");
+    Date one = new Date();
+    assertThatThrownBy(() -> DeepCopy.builder().copier(Date.class, d -> one).build().copy(dates))
+        .hasMessageContaining("another order");
+  }
+
+  static Stream<Collection<Date>> schedules() {
+    return Stream.of(
+        new PriorityBlockingQueue<>(),
+        new ConcurrentSkipListSet<>(),
+        Collections.synchronizedSortedSet(new TreeSet<>()));
   }
 
   @ParameterizedTest
-  @MethodSource("queues")
-  void aQueueIsRefusedOnlyIfARuleReordersIt(Queue<Job> queue) {
-    AtomicLong clock = new AtomicLong(1000);
-    IntStream.range(0, 20).forEach(i -> queue.add(new Job(new Date(10L * i), clock)));
-    DeepCopy.Builder negating = DeepCopy.builder().copier(Date.class, d -> new Date(-d.getTime()));
-    assertThatThrownBy(() -> negating.build().copy(queue)).hasMessageContaining("another order");
+  @MethodSource("schedules")
+  void keysThatAnotherThreadReschedulesAreInOrderOrRefused(Collection<Date> schedule) {
+    IntStream.range(0, 200).forEach(i -> schedule.add(new Date(i)));
+    AtomicBoolean done = new AtomicBoolean();
+    Runnable scheduler =
+        () -> {
+          for (long time = 200; !done.get(); time++) {
+            Date first = schedule.iterator().next();
+            schedule.remove(first);
+            first.setTime(time);
+            schedule.add(first);
+            LockSupport.parkNanos(20_000);
+          }
+        };
+    CompletableFuture<Void> running = CompletableFuture.runAsync(scheduler);
+    try {
+      for (int i = 0; i < 300; i++) {
+        try {
+          Collection<Date> copy = DeepCopy.of(schedule);
+          assertThat(
+                  copy instanceof Queue<Date> queue
+                      ? Stream.generate(queue::poll).limit(copy.size())
+                      : copy.stream())
+              .isSorted()
+              .hasSizeGreaterThan(100);
+        } catch (DeepCopyException refused) {
+          assertThat(schedule.getClass().getName()).as("%s", refused).contains("Synchronized");
+        }
+      }
+    } finally {
+      done.set(true);
+      running.join();
+    }
+  }
 
-    DeepCopy.Builder rounding =
-        DeepCopy.builder().copier(Date.class, d -> new Date(d.getTime() / 100 * 100));
-    assertThat(Stream.generate(rounding.build().copy(queue)::poll).limit(20))
-        .map(job -> job.due().getTime())
-        .isSorted()
-        .containsOnly(0L, 100L);
+  @Test
+  void anOriginalThatIsOutOfOrderIsCopiedAsItIs() {
+    Queue<Date> queue = new PriorityQueue<>(List.of(new Date(1), new Date(2), new Date(3)));
+    queue.element().setTime(9);
+    Link copy =
+        DeepCopy.builder()
+            .copierWithParts(
+                Link.class, (old, parts) -> new Link(parts.copy(new PriorityQueue<>(queue))))
+            .build()
+            .copy(new Link(null));
+    assertThat(((Queue<?>) copy.next()).toArray()).isEqualTo(queue.toArray());
+    assertThat(System.identityHashCode(DeepCopy.of(queue).element()))
+        .isNotEqualTo(System.identityHashCode(queue.element()));
+  }
+
+  record Closing(AtomicBoolean closed, int place) implements Comparable<Closing> {
+    @Override
+    public int compareTo(Closing other) {
+      assertThat(closed).isFalse();
+      return place - other.place;
+    }
+  }
+
+  @Test
+  void aComparisonMayFailInTheOriginalToo() {
+    AtomicBoolean closed = new AtomicBoolean();
+    Set<Closing> set = new TreeSet<>(List.of(new Closing(closed, 1), new Closing(closed, 2)));
+    closed.set(true);
+    assertThat(DeepCopy.of(set)).map(Closing::place).containsExactly(1, 2);
+  }
+
+  @Test
+  void aSortedBagFindsItsKeysOrIsRefused() {
+    Multiset<Date> bag = TreeMultiset.create(Comparator.comparingInt(System::identityHashCode));
+    IntStream.range(0, 50).forEach(i -> bag.add(new Date(i), 1 << 24));
+    Multiset<Date> copy = DeepCopy.of(bag);
+    assertThat(copy.elementSet()).hasSize(50).allMatch(copy::contains);
+
+    Multiset<Date> byTime = TreeMultiset.create(bag.elementSet());
+    assertThat(withDates(byTime, time -> time + 100).count(new Date(100))).isOne();
+    assertThatThrownBy(() -> withDates(byTime, time -> -time))
+        .isInstanceOf(DeepCopyException.class);
+  }
+
+  @Test
+  void keysOfALinkedHashSetGetIdentitiesOfTheirOwn() {
+    SortedSet<Date> linked = new ObjectLinkedOpenHashSet<>(List.of(new Date(1)));
+    assertThat(System.identityHashCode(DeepCopy.of(linked).first()))
+        .isNotEqualTo(System.identityHashCode(linked.first()));
   }
 
   static final class Member implements Comparable<Member> {

@@ -1,0 +1,135 @@
+package dev.oxcopy.internal.graph;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Keeps the copies of the JDK's sorted collections in order, or refuses them. Keys may lose their
+ * order because it depends on identity hashes, because a rule has changed them, or because a thread
+ * took one out and changed it between the reading of the collection and that of the key.
+ */
+final class Orders {
+  private final CopyWalk walk;
+  private final Ints numbers = new Ints();
+
+  /** The collections whose keys have got the hashes of their originals. */
+  private final BitSet kept = new BitSet();
+
+  Orders(CopyWalk walk) {
+    this.walk = walk;
+  }
+
+  void add(int number) {
+    numbers.add(number);
+  }
+
+  /** Gives keys their old hashes wherever their order needs it. */
+  void keepHashes() {
+    // A collection that was in order by chance may share a key with one that comes later.
+    for (boolean again = true; again; ) {
+      again = false;
+      for (int i = 0; i < numbers.size(); i++) {
+        again |= keepHashes(numbers.get(i));
+      }
+    }
+  }
+
+  /**
+   * Returns whether the keys of this collection have only now got their hashes. A {@code compareTo}
+   * may cache what it works out, so it is left until the copy is whole, and the next attempt acts.
+   */
+  boolean keepHashes(int number) {
+    Object copy = walk.copyOf(number);
+    if (kept.get(number) || !(SortedKeys.isNatural(copy) ? isSuspect(number) : isAmiss(number))) {
+      return false;
+    }
+    kept.set(number);
+    walk.repairs().foreignTables().keepOrder(number);
+    return true;
+  }
+
+  private boolean isSuspect(int number) {
+    Set<Class<?>> suspects = walk.learnt().disordered;
+    return !suspects.isEmpty()
+        && keys(number).stream().anyMatch(key -> key != null && suspects.contains(key.getClass()));
+  }
+
+  private boolean isAmiss(int number) {
+    List<Object> keys = keys(number);
+    return !areShared(keys) && !new SortedKeys(walk, walk.copyOf(number), keys).faults(1).isEmpty();
+  }
+
+  private boolean areShared(List<Object> keys) {
+    return keys.stream().allMatch(key -> key == null || walk.shares(key));
+  }
+
+  private List<Object> keys(int number) {
+    try {
+      return SortedKeys.of(walk.copyOf(number));
+    } catch (RuntimeException unreadable) {
+      throw walk.changedMeanwhile(number);
+    }
+  }
+
+  /** Call it once the copy is whole. Returns false if the copy must start again. */
+  boolean settle() {
+    boolean settled = true;
+    for (int i = 0; i < numbers.size() && settled; i++) {
+      settled = settle(numbers.get(i));
+    }
+    return settled;
+  }
+
+  private boolean settle(int number) {
+    List<Object> keys = keys(number);
+    if (!walk.isAltered() && areShared(keys)) {
+      return true;
+    }
+    Object copy = walk.copyOf(number);
+    SortedKeys order = new SortedKeys(walk, copy, keys);
+    BitSet faults = order.faults(Integer.MAX_VALUE);
+    if (faults.isEmpty()) {
+      return true;
+    }
+    Object original = walk.visited.get(number);
+    boolean inherited = mayHave(original, faults);
+    if (!inherited && !kept.get(number) && SortedKeys.isNatural(copy) && suspect(keys)) {
+      return false;
+    }
+    Live live = walk.plan(original).live;
+    boolean sorted = live != null && !walk.learnt().iterated.contains(live) && order.sort();
+    if (!sorted && !inherited) {
+      String cause = walk.isAltered() ? "a rule or another thread" : "another thread";
+      throw KeptTables.refusal(
+          walk,
+          number,
+          "its keys have another order in the copy, as if " + cause + " changed them");
+    }
+    return true;
+  }
+
+  /** Learns by class, so that one more attempt serves all collections of such keys. */
+  private boolean suspect(List<Object> keys) {
+    boolean news = false;
+    for (Object key : keys) {
+      news |= key != null && walk.learnt().disordered.add(key.getClass());
+    }
+    return news;
+  }
+
+  /** A key that is taken out and changed just now looks out of order, hence the second reading. */
+  private boolean mayHave(Object original, BitSet faults) {
+    try {
+      List<Object> keys = SortedKeys.of(original);
+      boolean alike = new SortedKeys(walk, original, keys).mayHave(faults);
+      List<Object> later = SortedKeys.of(original);
+      return alike
+          && later.size() == keys.size()
+          && IntStream.range(0, keys.size()).allMatch(i -> later.get(i) == keys.get(i));
+    } catch (RuntimeException changing) {
+      return false;
+    }
+  }
+}
