@@ -13,6 +13,7 @@ import dev.oxcopy.stress.scenarios.Leaks;
 import dev.oxcopy.stress.scenarios.LiveCollections;
 import dev.oxcopy.stress.scenarios.Loaders;
 import dev.oxcopy.stress.scenarios.Neighbours;
+import dev.oxcopy.stress.scenarios.Profiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -94,6 +95,14 @@ class StressRun {
   void liveCollections(Jvm jvm) {
     assumeTrue(jvm.starts(), "this JDK lacks the collector");
     jvm.run(LiveCollections.class, "-Xmx256m", "\\d+ sound copies", 400);
+  }
+
+  @ParameterizedTest
+  @MethodSource("g1")
+  void profiles(Jvm jvm) {
+    for (long seed = SEED; seed < SEED + 20; seed++) {
+      jvm.run(Profiles.class, "-Xbatch", "\\d+ copies", seed);
+    }
   }
 
   @ParameterizedTest
