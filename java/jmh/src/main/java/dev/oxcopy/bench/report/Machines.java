@@ -20,7 +20,7 @@ final class Machines {
       Matcher cpu = CPU.matcher(machine);
       String name = cpu.find() ? cpu.group(1) + " " + cpu.group(2) : "machine";
       boolean unclear = name.equals("machine") || names.containsValue(name);
-      names.put(machine, unclear ? name + " " + (names.size() + 1) : name);
+      names.put(machine, unclear ? name + " #" + (names.size() + 1) : name);
     }
   }
 
