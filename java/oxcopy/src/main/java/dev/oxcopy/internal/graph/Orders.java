@@ -11,11 +11,20 @@ import java.util.stream.IntStream;
  * took one out and changed it between the reading of the collection and that of the key.
  */
 final class Orders {
+  /** Sorting one collection may upset another whose keys hold it. */
+  private static final int MAX_ROUNDS = 8;
+
   private final CopyWalk walk;
   private final Ints numbers = new Ints();
 
   /** The collections whose keys have got the hashes of their originals. */
   private final BitSet kept = new BitSet();
+
+  private enum Outcome {
+    LEFT,
+    SORTED,
+    START_AGAIN
+  }
 
   Orders(CopyWalk walk) {
     this.walk = walk;
@@ -75,39 +84,56 @@ final class Orders {
 
   /** Call it once the copy is whole. Returns false if the copy must start again. */
   boolean settle() {
-    boolean settled = true;
-    for (int i = 0; i < numbers.size() && settled; i++) {
-      settled = settle(numbers.get(i));
+    boolean again = true;
+    for (int round = 1; again; round++) {
+      again = false;
+      // Inner collections were met later.
+      for (int i = numbers.size() - 1; i >= 0; i--) {
+        Outcome outcome = settle(numbers.get(i), round < MAX_ROUNDS);
+        if (outcome == Outcome.START_AGAIN) {
+          return false;
+        }
+        again |= outcome == Outcome.SORTED;
+      }
     }
-    return settled;
+    return true;
   }
 
-  private boolean settle(int number) {
+  private Outcome settle(int number, boolean maySort) {
     List<Object> keys = keys(number);
     if (!walk.isAltered() && areShared(keys)) {
-      return true;
+      return Outcome.LEFT;
     }
     Object copy = walk.copyOf(number);
     SortedKeys order = new SortedKeys(walk, copy, keys);
     BitSet faults = order.faults(Integer.MAX_VALUE);
     if (faults.isEmpty()) {
-      return true;
+      return Outcome.LEFT;
     }
-    Object original = walk.visited.get(number);
-    boolean inherited = mayHave(original, faults);
+    boolean inherited = mayHave(walk.visited.get(number), faults);
     if (!inherited && !kept.get(number) && SortedKeys.isNatural(copy) && suspect(keys)) {
+      return Outcome.START_AGAIN;
+    } else if (maySort && wasRescheduled(number, inherited) && order.sort()) {
+      return Outcome.SORTED;
+    } else if (inherited) {
+      return Outcome.LEFT;
+    }
+    String cause = walk.isAltered() ? "a rule or another thread" : "another thread";
+    throw KeptTables.refusal(
+        walk, number, "its keys have another order in the copy, as if " + cause + " changed them");
+  }
+
+  /**
+   * Whether this is a concurrent collection that a thread put out of order, and whose old order
+   * nothing can have relied on, as an iterator or a custom copier may.
+   */
+  private boolean wasRescheduled(int number, boolean inherited) {
+    Object original = walk.visited.get(number);
+    List<Object> taken = walk.repairs().keysTaken(original);
+    if (taken == null || walk.wasHandedOut(number)) {
       return false;
     }
-    Live live = walk.plan(original).live;
-    boolean sorted = live != null && !walk.learnt().iterated.contains(live) && order.sort();
-    if (!sorted && !inherited) {
-      String cause = walk.isAltered() ? "a rule or another thread" : "another thread";
-      throw KeptTables.refusal(
-          walk,
-          number,
-          "its keys have another order in the copy, as if " + cause + " changed them");
-    }
-    return true;
+    return (!inherited && !walk.isAltered()) || !stillHolds(original, taken);
   }
 
   /** Learns by class, so that one more attempt serves all collections of such keys. */
@@ -123,11 +149,17 @@ final class Orders {
   private boolean mayHave(Object original, BitSet faults) {
     try {
       List<Object> keys = SortedKeys.of(original);
-      boolean alike = new SortedKeys(walk, original, keys).mayHave(faults);
-      List<Object> later = SortedKeys.of(original);
-      return alike
-          && later.size() == keys.size()
-          && IntStream.range(0, keys.size()).allMatch(i -> later.get(i) == keys.get(i));
+      return new SortedKeys(walk, original, keys).mayHave(faults) && stillHolds(original, keys);
+    } catch (RuntimeException changing) {
+      return false;
+    }
+  }
+
+  private static boolean stillHolds(Object original, List<Object> keys) {
+    try {
+      List<Object> now = SortedKeys.of(original);
+      return now.size() == keys.size()
+          && IntStream.range(0, keys.size()).allMatch(i -> now.get(i) == keys.get(i));
     } catch (RuntimeException changing) {
       return false;
     }

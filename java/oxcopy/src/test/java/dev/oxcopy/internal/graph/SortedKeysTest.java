@@ -123,28 +123,57 @@ class SortedKeysTest {
     return Stream.generate(queue::poll).limit(20).map(job -> job.due().getTime()).toList();
   }
 
-  @Test
-  void aPlainQueueIsRefusedOnlyIfARuleReordersIt() {
-    Queue<Job> queue = withJobs(new PriorityQueue<>());
+  static Stream<Queue<Job>> queues() {
+    return Stream.of(new PriorityQueue<>(), new PriorityBlockingQueue<>(), new DelayQueue<>());
+  }
+
+  @ParameterizedTest
+  @MethodSource("queues")
+  void aQueueIsRefusedOnlyIfARuleReordersIt(Queue<Job> queue) {
+    withJobs(queue);
     assertThatThrownBy(() -> withDates(queue, time -> -time)).hasMessageContaining("another order");
     assertThat(drain(withDates(queue, time -> time / 100 * 100))).isSorted().containsOnly(0L, 100L);
   }
 
-  @Test
-  void aConcurrentCollectionIsSortedAnew() {
-    for (Queue<Job> queue :
-        List.<Queue<Job>>of(new PriorityBlockingQueue<>(), new DelayQueue<>())) {
-      assertThat(drain(withDates(withJobs(queue), time -> -time))).isSorted().startsWith(-190L);
-    }
-    Set<Date> dates = new ConcurrentSkipListSet<>(List.of(new Date(1), new Date(2), new Date(3)));
-    Set<Date> copy = withDates(dates, time -> -time);
-    assertThat(copy).containsExactly(new Date(-3), new Date(-2), new Date(-1));
-    assertThat(copy.remove(new Date(-1))).isTrue();
+  @ParameterizedTest
+  @MethodSource("queues")
+  void aQueueThatIsOutOfOrderDrainsAsItsOriginalDoes(Queue<Job> queue) {
+    withJobs(queue).element().due().setTime(500);
+    assertThat(drain(DeepCopy.of(queue))).startsWith(500L).isEqualTo(drain(queue));
+  }
 
+  @Test
+  void aSkipListThatARuleReordersOrMergesIsRefused() {
+    Set<Date> dates = new ConcurrentSkipListSet<>(List.of(new Date(1), new Date(2), new Date(3)));
+    assertThatThrownBy(() -> withDates(dates, time -> -time)).hasMessageContaining("another order");
     assertThatThrownBy(() -> withDates(dates, time -> 0)).hasMessageContaining("another order");
-    Date one = new Date();
-    assertThatThrownBy(() -> DeepCopy.builder().copier(Date.class, d -> one).build().copy(dates))
-        .hasMessageContaining("another order");
+  }
+
+  /** A copier stands in for the thread, and reschedules after each queue has been read. */
+  @Test
+  void aCollectionMayBeOrderedByOneThatIsSortedAnew() {
+    record Alarm(Date due, Link trigger) {}
+    Comparator<Alarm> byDue = Comparator.comparing(Alarm::due);
+    Queue<Alarm> busy = new PriorityBlockingQueue<>(2, byDue);
+    Queue<Alarm> idle = new PriorityBlockingQueue<>(2, byDue);
+    Collections.addAll(busy, new Alarm(new Date(1), new Link(1)), new Alarm(new Date(2), null));
+    idle.add(new Alarm(new Date(3), null));
+    Set<Queue<Alarm>> both = new TreeSet<>(Comparator.comparing(Queue::element, byDue));
+    Collections.addAll(both, busy, idle);
+    DeepCopy.Copier rescheduling =
+        DeepCopy.builder()
+            .copier(
+                Link.class,
+                link -> {
+                  Alarm first = busy.remove();
+                  first.due().setTime(9);
+                  busy.add(first);
+                  return link;
+                })
+            .build();
+    assertThat(rescheduling.copy(both))
+        .map(queue -> queue.element().due().getTime())
+        .containsExactly(2L, 3L);
   }
 
   static Stream<Collection<Date>> schedules() {
