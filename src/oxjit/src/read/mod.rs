@@ -9,6 +9,7 @@ mod input;
 mod line;
 mod notice;
 mod recorded;
+mod recorded_text;
 mod recorder;
 mod recording;
 mod symbols;

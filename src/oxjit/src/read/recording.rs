@@ -8,6 +8,7 @@ use jfrs::reader::value_descriptor::{Primitive, ValueDescriptor};
 use jfrs::reader::{Chunk, JfrReader};
 
 use super::recorded::{Compiled, Deoptimization, Recorded};
+use super::recorded_text;
 use super::recorder::Recorder;
 use crate::error::ReadError;
 use crate::model::{C2, CallSite, Code, Format, Outcome, Site};
@@ -19,12 +20,13 @@ pub const MAGIC: &[u8] = b"FLR\0";
 pub const MAX_CHUNK_BYTES: u64 = 1 << 30;
 /// The magic number, the version and the chunk's size.
 const PREFIX_BYTES: u64 = 16;
-const HEADER_BYTES: u64 = 68;
+pub const HEADER_BYTES: u64 = 68;
 
 pub fn read(mut input: impl Read, recorder: &mut Recorder) -> Result<(), ReadError> {
     recorder.log.format = Format::FlightRecording;
     let mut jvm: Option<Recorded> = None;
-    while let Some(bytes) = next_chunk(&mut input, recorder)? {
+    while let Some(mut bytes) = next_chunk(&mut input, recorder)? {
+        recorded_text::mend(&mut bytes);
         let damaged = |error: jfrs::reader::Error| ReadError::Recording(error.to_string());
         let Some(chunk) = JfrReader::new(Cursor::new(bytes)).chunks().next() else {
             break;

@@ -22,6 +22,7 @@ pub static CLASSES: LazyLock<PathBuf> = LazyLock::new(|| {
     let others = [
         "tests/command/Workload.java",
         "tests/command/Fork.java",
+        "tests/command/OddText.java",
         "../../java/harness/src/main/java/dev/oxcopy/examples/ListSwitch.java",
     ]
     .map(|source| format!("{}/{source}", env!("CARGO_MANIFEST_DIR")));

@@ -120,6 +120,30 @@ fn traps_without_stacks_clear_no_method() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn text_that_is_not_utf8_costs_a_recording_nothing() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let latin1 = std::ffi::OsStr::from_bytes(b"caf\xe9");
+    for jdk in Jdk::all() {
+        let dir = TempDir::new().unwrap();
+        let flags = "-XX:StartFlightRecording=filename=r,jdk.Compilation#threshold=0ms";
+        let words = crate::faults::program(&jdk, &format!("{flags} OddText"));
+        let mut jvm = Command::new(&words[0]);
+        jvm.args(&words[1..]).arg(latin1).env("PLACE", latin1);
+        assert!(jvm.current_dir(&dir).output().unwrap().status.success());
+        let reply = oxjit(&dir, &["report", "--json", "--method", "OddText", "r"]);
+        assert_eq!(reply.code, 0, "{reply:?}");
+        let report = reply.json();
+        assert!(report["jvms"][0]["pid"].is_u64(), "{report:#}");
+        assert!(
+            entries(&report["compilations"]).any(|c| c["method"] == "OddText::bigger"),
+            "{report:#}"
+        );
+    }
+}
+
 #[test]
 fn samples_rank_the_findings_of_an_xml_log() {
     for jdk in Jdk::all() {
