@@ -41,9 +41,11 @@ record Jvm(int release, String collector, String flag) {
 
   /** A concurrent collector truly runs out if threads allocate faster than it frees. */
   String tightHeap() {
-    return List.of("Z", "Shenandoah").contains(collector)
-        ? "-Xms512m -Xmx512m"
-        : "-Xms160m -Xmx160m";
+    return switch (collector) {
+      case "Shenandoah" -> "-Xms1g -Xmx1g";
+      case "Z" -> "-Xms512m -Xmx512m";
+      default -> "-Xms160m -Xmx160m";
+    };
   }
 
   /** Runs a scenario, and prints and returns its output, all of which must match the pattern. */
