@@ -35,7 +35,7 @@ final class KeptTables {
   /** A table's number, and the originals that may be its keys. */
   private record Keys(int number, List<Object> keys) {}
 
-  private record Question(int number, String fault, BooleanSupplier originalIsAlike) {}
+  private record Question(int number, BooleanSupplier originalIsAlike) {}
 
   KeptTables(CopyWalk walk) {
     this.walk = walk;
@@ -54,7 +54,7 @@ final class KeptTables {
     doubts.forEach(this::tryDoubt);
     for (Question question : questions) {
       if (!question.originalIsAlike().getAsBoolean()) {
-        throw refusal(walk, question.number(), question.fault());
+        throw refusal(walk, question.number(), RULE_CHANGED_HASHES);
       }
     }
   }
@@ -102,7 +102,7 @@ final class KeptTables {
       if (keyCopy == null && walk.plan(key).isOpaque()) {
         throw refusal(walk, doubt.number(), RULE_CHANGED_HASHES);
       } else if (hash != null) {
-        questions.add(new Question(doubt.number(), RULE_CHANGED_HASHES, () -> hasHash(key, hash)));
+        questions.add(new Question(doubt.number(), () -> hasHash(key, hash)));
       }
     }
   }
@@ -111,7 +111,7 @@ final class KeptTables {
     LostKeys lost = new LostKeys(walk, lookups.apply(walk.copyOf(number)));
     if (!lost.isEmpty()) {
       BooleanSupplier alike = () -> lost.areLostIn(lookups.apply(walk.visited.get(number)));
-      questions.add(new Question(number, RULE_CHANGED_HASHES, alike));
+      questions.add(new Question(number, alike));
     }
   }
 

@@ -294,14 +294,18 @@ enum Live {
     return JdkTypes.isJdk(value.getClass()) && value.getClass().getNestHost() == base;
   }
 
+  /** Whether two readings found the very same objects, in the same order. */
+  static boolean areSame(List<?> now, List<?> before) {
+    return now.size() == before.size()
+        && IntStream.range(0, now.size()).allMatch(i -> now.get(i) == before.get(i));
+  }
+
   /** The state of a collection's ends at one moment. */
   record Stamp(Live kind, Object collection, List<@Nullable Object> ends, long counts) {
     boolean isOutdated() {
       VarHandle.acquireFence();
       Stamp now = kind.stamp(collection);
-      return now.counts != counts
-          || now.ends.size() != ends.size()
-          || IntStream.range(0, ends.size()).anyMatch(i -> now.ends.get(i) != ends.get(i));
+      return now.counts != counts || !areSame(now.ends, ends);
     }
   }
 

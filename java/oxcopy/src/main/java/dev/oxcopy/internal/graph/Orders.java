@@ -3,7 +3,6 @@ package dev.oxcopy.internal.graph;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Keeps the copies of the JDK's sorted collections in order, or refuses them. Keys may lose their
@@ -157,9 +156,7 @@ final class Orders {
 
   private static boolean stillHolds(Object original, List<Object> keys) {
     try {
-      List<Object> now = SortedKeys.of(original);
-      return now.size() == keys.size()
-          && IntStream.range(0, keys.size()).allMatch(i -> now.get(i) == keys.get(i));
+      return Live.areSame(SortedKeys.of(original), keys);
     } catch (RuntimeException changing) {
       return false;
     }

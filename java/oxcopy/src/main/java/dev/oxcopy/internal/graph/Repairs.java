@@ -3,6 +3,7 @@ package dev.oxcopy.internal.graph;
 import dev.oxcopy.internal.config.Headroom;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.ConcurrentModificationException;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
@@ -274,11 +275,7 @@ final class Repairs {
     }
     for (Iterated before : iterated) {
       Object[] now = read(before.number(), before.stamp().kind());
-      boolean same = now.length == before.contents().size() && !before.stamp().isOutdated();
-      for (int i = 0; same && i < now.length; i++) {
-        same = now[i] == before.contents().get(i);
-      }
-      if (!same) {
+      if (before.stamp().isOutdated() || !Live.areSame(Arrays.asList(now), before.contents())) {
         String reason =
             "it changed meanwhile, and the graph holds an iterator over such a collection";
         throw walk.refusal(before.number(), reason, new ConcurrentModificationException());
