@@ -45,6 +45,14 @@ public final class Headroom {
     }
   }
 
+  /** Throws what the JVM would, if this thread lacks the stack or the heap lacks the room. */
+  public static void require() {
+    requireStack();
+    if (!hasHeap()) {
+      throw new OutOfMemoryError("Java heap space: too little is free to set oxcopy up");
+    }
+  }
+
   /** Throws {@link StackOverflowError} if this thread is near the end of its stack. */
   public static void requireStack() {
     // The result is used, so that the JIT keeps the calls. It is always odd.
