@@ -102,17 +102,15 @@ fn bandwidth(c: &mut Criterion) {
             stream_from: 0,
             share_from: 0,
             idle_cores_only: false,
+            never_waits: false,
         });
         let plan = engine.plan(len, None);
         time_copy(&mut group, "copy", (0, len + 2048, len), |src, dst| {
             // In slices, as Java would.
             for start in (0..len).step_by(4 * MIB) {
+                engine.wake(plan);
                 // SAFETY: the buffer covers both ranges.
-                unsafe {
-                    engine
-                        .mover(plan)
-                        .copy(src.add(start), dst.add(start), 4 * MIB)
-                }
+                unsafe { engine.copy(plan, src.add(start), dst.add(start), 4 * MIB) }
             }
         });
     }

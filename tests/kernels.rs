@@ -6,7 +6,7 @@ use oxcopy::copy::{Engine, Kernel, Stores, Tuning};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const STORES: [Stores; 2] = [Stores::Cached, Stores::Streaming];
+const STORES: [Stores; 3] = [Stores::Cached, Stores::Streaming, Stores::Mixed];
 const GUARD: usize = 64;
 
 /// Bytes in which no short run repeats.
@@ -56,6 +56,7 @@ fn engine(threads: usize, stream_from: usize) -> Engine {
         stream_from,
         share_from: 0,
         idle_cores_only: false,
+        never_waits: false,
     })
 }
 
@@ -63,8 +64,12 @@ fn engine(threads: usize, stream_from: usize) -> Engine {
 /// The copy contract.
 unsafe fn run(engine: &Engine, src: *const u8, dst: *mut u8, len: usize) {
     let plan = engine.plan(len, Some(dst.addr().abs_diff(src.addr())));
+    // New workers take a moment to start.
+    while plan.shared && !engine.wake(plan) {
+        std::thread::yield_now();
+    }
     // SAFETY: the caller's promise.
-    unsafe { engine.mover(plan).copy(src, dst, len) }
+    unsafe { engine.copy(plan, src, dst, len) }
 }
 
 #[test]
@@ -133,7 +138,7 @@ fn the_portable_kernel_is_always_offered_and_the_best_comes_first() {
 #[test]
 fn plans_stream_only_what_leaves_the_cache() {
     let engine = engine(1, 1 << 20);
-    assert_eq!(engine.plan(1 << 20, None).stores, Stores::Streaming);
+    assert_eq!(engine.plan(1 << 20, None).stores, Stores::past_the_cache());
     assert_eq!(engine.plan((1 << 20) - 1, None).stores, Stores::Cached);
     assert_eq!(engine.plan(1 << 30, Some(8)).stores, Stores::Cached);
     assert!(!engine.plan(1 << 30, None).shared);
@@ -146,7 +151,7 @@ proptest! {
     fn shared_copies_equal_a_naive_one(
         len in 0..3_000_000usize,
         // Around each limit of the ways to share a shift, and far apart.
-        distance in prop_oneof![0..600usize, 0..500_000usize, 524_000..525_000usize, 0..3_000_000usize],
+        distance in prop_oneof![0..600usize, 0..500_000usize, 262_000..263_000usize, 0..3_000_000usize],
         low in GUARD..2 * GUARD,
         rightward: bool,
         threads in 1..4usize,

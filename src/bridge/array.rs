@@ -1,5 +1,7 @@
 //! Java arrays whose kind and length are known, and checked ranges of the primitive ones.
 
+use std::ops::Range;
+
 use jni::sys;
 
 use super::env::{Env, Object};
@@ -109,6 +111,11 @@ impl<'a> Array<'a> {
         self.length
     }
 
+    /// The bytes of all its elements, if they are primitive.
+    pub fn size(self) -> usize {
+        self.length * self.width
+    }
+
     /// `count` elements from `start`.
     ///
     /// # Panics
@@ -121,13 +128,10 @@ impl<'a> Array<'a> {
                 .is_some_and(|end| end <= self.length)
         );
         assert!(self.kind != Kind::Reference);
-        let width = self.width;
         Window {
-            array: self.object,
-            kind: self.kind,
-            width,
-            offset: start * width,
-            len: count * width,
+            array: self,
+            offset: start * self.width,
+            len: count * self.width,
         }
     }
 }
@@ -135,9 +139,7 @@ impl<'a> Array<'a> {
 /// Whole elements within a primitive array, measured in bytes.
 #[derive(Clone, Copy)]
 pub struct Window<'a> {
-    array: Object<'a>,
-    kind: Kind,
-    width: usize,
+    array: Array<'a>,
     offset: usize,
     len: usize,
 }
@@ -145,11 +147,11 @@ pub struct Window<'a> {
 /// Calls the one of eight JNI region functions that fits the window's kind.
 macro_rules! region {
     ($env:expr, $window:expr, $buffer:expr, $($kind:ident => $function:ident),*) => {{
-        let Window { array, kind, width, offset, len } = $window;
+        let Window { array: Array { object, kind, width, .. }, offset, len } = $window;
         let shift = width.trailing_zeros();
         let (start, count) = ((offset >> shift) as i32, (len >> shift) as i32);
         match kind {
-            $(Kind::$kind => jni!($env, $function, array.raw(), start, count, $buffer.cast()),)*
+            $(Kind::$kind => jni!($env, $function, object.raw(), start, count, $buffer.cast()),)*
             Kind::Reference => unreachable!("a window is primitive"),
         }
     }};
@@ -157,8 +159,23 @@ macro_rules! region {
 
 impl<'a> Window<'a> {
     #[inline]
-    pub fn array(self) -> Object<'a> {
+    pub fn array(self) -> Array<'a> {
         self.array
+    }
+
+    /// Some of the window's bytes.
+    ///
+    /// # Panics
+    /// Unless they are whole elements within it.
+    #[inline]
+    pub fn part(self, bytes: Range<usize>) -> Self {
+        assert!(bytes.start <= bytes.end && bytes.end <= self.len);
+        assert!((bytes.start | bytes.end) & (self.array.width - 1) == 0);
+        Self {
+            array: self.array,
+            offset: self.offset + bytes.start,
+            len: bytes.len(),
+        }
     }
 
     #[inline]

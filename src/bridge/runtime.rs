@@ -1,14 +1,14 @@
 //! What the library learns once, when Java starts it.
 
 use std::ptr;
+use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
-use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 use super::env::Env;
 use super::error::{Error, Result};
 use super::objects::Objects;
-use super::pin::Access;
 use super::string::StringFields;
+use super::transfer::{Reach, Totals};
 use crate::checks::Jdk;
 use crate::copy::{Engine, Tuning};
 
@@ -16,24 +16,25 @@ pub struct Runtime {
     pub jdk: Jdk,
     pub strings: StringFields,
     pub objects: Objects,
-    pub access: Access,
+    pub reach: Reach,
     pub engine: Engine,
-    /// The total behind `Status.copiedBytes()`.
-    pub copied_bytes: AtomicU64,
+    /// The most bytes that are copied between two chances for a safepoint.
+    pub slice: usize,
+    pub totals: Totals,
 }
 
 /// Not a once-cell: the system may keep an unloaded library mapped, and hand it to the next loader.
 static RUNTIME: AtomicPtr<Runtime> = AtomicPtr::new(ptr::null_mut());
 
-pub fn start(env: &mut Env<'_>, jdk: Jdk, tuning: Tuning) -> Result<()> {
-    let access = Access::probe(env)?;
+pub fn start(env: &Env<'_>, jdk: Jdk, reach: Reach, tuning: Tuning, slice: usize) -> Result<()> {
     let runtime = Box::into_raw(Box::new(Runtime {
         jdk,
         strings: StringFields::find(env)?,
         objects: Objects::new(env)?,
-        access,
-        engine: Engine::new(access.adapt(tuning)),
-        copied_bytes: AtomicU64::new(0),
+        reach,
+        engine: Engine::new(tuning),
+        slice,
+        totals: Totals::default(),
     }));
     if RUNTIME
         .compare_exchange(ptr::null_mut(), runtime, AcqRel, Acquire)

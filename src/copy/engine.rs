@@ -1,7 +1,10 @@
 //! Decides how a copy is carried out: the kind of store, and the threads.
 
-use super::pool::{Pool, Team};
-use super::{Kernel, Stores, load, split};
+use std::ops::Range;
+
+use super::board::MIN_CHUNK;
+use super::pool::Pool;
+use super::{Kernel, Stores};
 
 /// What suits this machine. Sizes are in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +15,8 @@ pub struct Tuning {
     pub threads: usize,
     /// Whether to leave the workers asleep while every core is busy.
     pub idle_cores_only: bool,
+    /// Whether to do without workers that can't be recalled, as a caller in a downcall must.
+    pub never_waits: bool,
     /// Copies of this size and up use streaming stores.
     pub stream_from: usize,
     /// Copies of this size and up are shared with the workers.
@@ -32,23 +37,18 @@ pub struct Engine {
     tuning: Tuning,
     /// Copies below this size use cached stores, on one thread.
     plain_below: usize,
+    past_the_cache: Stores,
     pool: Pool,
 }
 
 impl Engine {
     /// Starts no thread until a copy needs one.
     pub fn new(tuning: Tuning) -> Self {
-        let has_idle_core = if tuning.idle_cores_only {
-            load::has_idle_core
-        } else {
-            |_| true
-        };
-        let pool = Pool::new(tuning.threads.saturating_sub(1), has_idle_core);
-        let plain_below = tuning.stream_from.min(tuning.share_from);
         Self {
             tuning,
-            plain_below,
-            pool,
+            plain_below: tuning.stream_from.min(tuning.share_from),
+            past_the_cache: Stores::past_the_cache(),
+            pool: Pool::new(tuning),
         }
     }
 
@@ -69,51 +69,54 @@ impl Engine {
     #[inline]
     pub fn plan(&self, len: usize, distance: Option<usize>) -> Plan {
         let tuning = &self.tuning;
-        let distance = distance.unwrap_or(usize::MAX);
-        // A short shift writes lines that it has just read, so they are in the cache anyway.
-        let streams = len.min(distance) >= tuning.stream_from;
-        let shared = len >= tuning.share_from && tuning.threads > 1 && split::can_cut(distance);
+        // A short shift writes lines that it has just read, so they are in the cache anyway. And a
+        // chunk that overlaps itself could not be copied again if its worker were recalled.
+        let apart = len.min(distance.unwrap_or(usize::MAX));
         Plan {
-            stores: if streams {
-                Stores::Streaming
+            stores: if apart >= tuning.stream_from {
+                self.past_the_cache
             } else {
                 Stores::Cached
             },
-            shared,
+            shared: apart >= tuning.share_from.max(2 * MIN_CHUNK) && tuning.threads > 1,
         }
     }
 
-    /// Gets ready for one slice. This may start or wake threads, so call it before pinning.
-    #[inline]
-    pub fn mover(&self, plan: Plan) -> Mover<'_> {
-        Mover {
-            kernel: self.tuning.kernel,
-            stores: plan.stores,
-            team: if plan.shared { self.pool.team() } else { None },
-        }
+    /// Wakes the workers for the next slice of a copy with this plan, and says whether any will
+    /// help. It may start threads and read a file, so call it before holding up the collector.
+    pub fn wake(&self, plan: Plan) -> bool {
+        plan.shared && self.pool.wake()
     }
-}
 
-/// Copies slices. It takes no lock and waits only for workers that are already copying.
-pub struct Mover<'a> {
-    kernel: Kernel,
-    stores: Stores,
-    team: Option<Team<'a>>,
-}
-
-impl Mover<'_> {
-    /// Copies `len` bytes as if through a temporary buffer.
+    /// Copies one slice as if through a temporary buffer. It starts no thread and takes no lock.
     ///
     /// # Safety
     /// The [copy contract](super#the-copy-contract).
-    #[inline]
-    pub unsafe fn copy(&mut self, src: *const u8, dst: *mut u8, len: usize) {
-        // SAFETY: the caller's promise is the callees' condition.
-        unsafe {
-            match &mut self.team {
-                Some(team) => split::copy(team, self.kernel, src, dst, len, self.stores),
-                None => self.kernel.copy(src, dst, len, self.stores),
+    pub unsafe fn copy(&self, plan: Plan, src: *const u8, dst: *mut u8, len: usize) {
+        // A shift is shared in steps of its distance, within which nothing overlaps.
+        let distance = src.addr().abs_diff(dst.addr());
+        let shared = plan.shared && distance >= 2 * MIN_CHUNK;
+        let step = if shared { distance } else { len };
+        for part in in_order(len, step, dst.addr() > src.addr()) {
+            // SAFETY: the part lies in the slice, and overwrites only what earlier ones have read.
+            unsafe {
+                let (src, dst, len) = (src.add(part.start), dst.add(part.start), part.len());
+                if !(shared && len >= 2 * MIN_CHUNK && self.pool.share(src, dst, len, plan.stores))
+                {
+                    self.tuning.kernel.copy(src, dst, len, plan.stores);
+                }
             }
         }
     }
+}
+
+/// Cuts `0..len` into parts of at most `size`, from the front or from the back.
+pub fn in_order(len: usize, size: usize, descending: bool) -> impl Iterator<Item = Range<usize>> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let size = size.min(len - done);
+        let start = if descending { len - done - size } else { done };
+        done += size;
+        (size > 0).then_some(start..start + size)
+    })
 }

@@ -13,12 +13,13 @@
 //! each element is read and written whole. `memmove` makes no such promise.
 
 mod arch;
+mod board;
 mod engine;
 mod kernel;
 mod load;
 mod pool;
-mod split;
+mod recall;
 mod thread;
 
-pub use engine::{Engine, Mover, Plan, Tuning};
+pub use engine::{Engine, Plan, Tuning, in_order};
 pub use kernel::{Kernel, Stores};

@@ -5,6 +5,18 @@
 
 pub(super) use platform::Thread;
 
+/// What a clock of CPU time reads, or zero if there is no such clock.
+#[cfg(target_os = "linux")]
+pub(super) fn cpu_time(clock: libc::clockid_t) -> std::time::Duration {
+    // SAFETY: an all-zero time is valid, and is what a failed call leaves.
+    let time = unsafe {
+        let mut time = std::mem::zeroed();
+        libc::clock_gettime(clock, &mut time);
+        time
+    };
+    std::time::Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
 #[cfg(unix)]
 mod platform {
     use std::ffi::c_void;
@@ -73,6 +85,17 @@ mod platform {
                 if policy >= 0 && libc::sched_getparam(process, &mut priority) == 0 {
                     libc::pthread_setschedparam(self.0, policy, &priority);
                 }
+            }
+        }
+
+        /// The CPU time that this thread has used, or zero once it has ended.
+        #[cfg(target_os = "linux")]
+        pub fn cpu_time(&self) -> std::time::Duration {
+            let mut clock = 0;
+            // SAFETY: the thread has not been joined, and `clock` is writable.
+            match unsafe { libc::pthread_getcpuclockid(self.0, &mut clock) } {
+                0 => super::cpu_time(clock),
+                _ => std::time::Duration::ZERO,
             }
         }
 

@@ -5,10 +5,9 @@ use std::sync::atomic::{AtomicU8, AtomicU16, Ordering::Relaxed};
 use crate::bridge::downcall::Elements;
 use crate::bridge::facts::Facts;
 use crate::bridge::runtime::Runtime;
-use crate::bridge::transfer::{self, Context, Slice};
+use crate::bridge::transfer::{self, Form};
 use crate::checks::arraycopy::{self, Transfer};
 use crate::checks::strings;
-use crate::copy::Stores;
 use crate::text::{self, Coder};
 
 downcalls! {
@@ -27,15 +26,11 @@ downcalls! {
                 .ok()?;
         let width = src_facts.width();
         let (from, to, len) = (from * width, to * width, count * width);
-        let whole = whole_bytes as usize;
+        let distance = (src == dest).then(|| from.abs_diff(to));
         // SAFETY: the facts are true, so the checked ranges lie in the arrays.
         unsafe {
-            let runtime = Runtime::during_call();
-            match transfer::plain(runtime, len, whole) {
-                Some(kernel) => kernel.copy(src.0.add(from), dest.0.add(to), len, Stores::Cached),
-                None => Slice::new(runtime, Context { same_array: src == dest, whole }, (from, to), len)
-                    .copy(src.0.add(from), dest.0.add(to)),
-            }
+            let (src, dest) = (src.0.add(from), dest.0.add(to));
+            transfer::slice(Runtime::during_call(), Form::Same, src, dest, len, whole_bytes as usize, distance);
         }
         Some(0)
     }
@@ -60,8 +55,7 @@ downcalls! {
         // SAFETY: the facts are true, so the checked ranges lie in the arrays. `value` is a string's.
         unsafe {
             let (src, dest) = (value.0.add(from * stored.coder.width()), dest.0.add(2 * to));
-            Slice::of_chars(runtime, stored.coder, count, whole_bytes as usize)
-                .copy_chars(stored.coder, src, dest);
+            transfer::slice(runtime, Form::of(stored.coder), src, dest, 2 * count, whole_bytes as usize, None);
         }
         Some(0)
     }
@@ -78,6 +72,12 @@ downcalls! {
         // SAFETY: the facts are true, and only indexes below the length are asked for.
         let char_at = |at| unsafe { stored.char_at(at) };
         Some(text::code_point_at(char_at, at, stored.length as usize).into())
+    }
+
+    fn run_errand(errand: i64) {
+        // SAFETY: only `Reach` calls the object that holds this handle, and it passes an errand.
+        unsafe { transfer::run_errand(errand) };
+        Some(0)
     }
 
     fn panic_on_purpose() {

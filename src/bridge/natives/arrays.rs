@@ -2,14 +2,14 @@
 
 use crate::bridge::array::Described;
 use crate::bridge::env::{Env, Object};
-use crate::bridge::error::{Error, Result};
+use crate::bridge::error::Error;
 use crate::bridge::facts::Facts;
 use crate::bridge::references;
-use crate::bridge::transfer::{self, Context, Slice};
+use crate::bridge::string::JavaString;
+use crate::bridge::transfer::{self, Form, Reach};
 use crate::checks::arraycopy::{self, Transfer};
 use crate::checks::copy_of::{self, NewType, Request};
 use crate::checks::{Fault, Kind};
-use crate::copy::Stores;
 
 natives! {
     fn arraycopy0(
@@ -22,40 +22,20 @@ natives! {
         dest_pos: i32,
         length: i32,
         same_array: bool,
-        whole_bytes: i64,
+        downcall: Option<Object<'a>>,
     ) -> () {
         // SAFETY: the facts are true.
         let (src, dest) = unsafe { (Described::new(src, src_facts), Described::new(dest, dest_facts)) };
-        let transfer = check(env, src, src_pos, dest, dest_pos, length)?;
+        let transfer = arraycopy::check(src.operand(), src_pos, dest.operand(), dest_pos, length)
+            .map_err(|fault| refusal(env, fault, src.object(), dest.object()))?;
         let Transfer { kind, from, to, count } = transfer;
         if kind == Kind::Reference {
             return references::copy(env, src.array(), dest.array(), transfer, same_array);
         }
         let (from, to) = (src.array().window(from, count), dest.array().window(to, count));
-        let (runtime, context) = (env.runtime(), Context { same_array, whole: whole_bytes as usize });
-        if let Some(kernel) = transfer::plain(runtime, to.len(), context.whole) {
-            // SAFETY: both windows are `to.len()` bytes long, and are lent for this call.
-            let copy = |src, dst| unsafe { kernel.copy(src, dst, to.len(), Stores::Cached) };
-            return runtime.access.with(env, from, to, copy);
-        }
-        let slice = Slice::new(runtime, context, (from.offset(), to.offset()), to.len());
-        // SAFETY: both windows are as long as the slice, and are lent for this call.
-        runtime.access.with(env, from, to, |src, dst| unsafe { slice.copy(src, dst) })
-    }
-
-    fn check0(
-        env,
-        src: Option<Object<'a>>,
-        src_facts: Facts,
-        src_pos: i32,
-        dest: Option<Object<'a>>,
-        dest_facts: Facts,
-        dest_pos: i32,
-        length: i32,
-    ) -> () {
-        // SAFETY: the facts are true.
-        let (src, dest) = unsafe { (Described::new(src, src_facts), Described::new(dest, dest_facts)) };
-        check(env, src, src_pos, dest, dest_pos, length).map(drop)
+        // SAFETY: `downcall` is null or Java's own trivial downcall.
+        unsafe { transfer::through_jni(env, Form::Same, from, to, same_array, downcall) };
+        Ok(())
     }
 
     fn newLength0(
@@ -81,23 +61,22 @@ natives! {
         Ok(copy_of::fill(original.operand(), from, copy_facts.operand())?.count as i32)
     }
 
-    fn streamsOrShares(env, distance: i64) -> bool {
-        let plan = env.runtime().engine.plan(usize::MAX, Some(distance as usize));
-        Ok(plan.shared || plan.stores == Stores::Streaming)
+    fn wakeWorkers(env, bytes: i64) -> bool {
+        let engine = &env.runtime().engine;
+        Ok(engine.wake(engine.plan(bytes as usize, None)))
     }
-}
 
-#[inline(always)]
-fn check<'a>(
-    env: &Env<'a>,
-    src: Described<'a>,
-    src_pos: i32,
-    dest: Described<'a>,
-    dest_pos: i32,
-    length: i32,
-) -> Result<Transfer> {
-    arraycopy::check(src.operand(), src_pos, dest.operand(), dest_pos, length)
-        .map_err(|fault| refusal(env, fault, src.object(), dest.object()))
+    fn inPlaceFrom(env) -> i64 {
+        Ok(env.runtime().reach.in_place_from().try_into().unwrap_or(i64::MAX))
+    }
+
+    fn needsTrivialDowncall(env) -> bool {
+        Ok(matches!(env.runtime().reach, Reach::InDowncall { .. }))
+    }
+
+    fn describeReach(env) -> Option<JavaString<'a>> {
+        JavaString::from_ascii(env, &env.runtime().reach.to_string()).map(Some)
+    }
 }
 
 /// The exception for a refused `arraycopy`, with the class names that its message may need.

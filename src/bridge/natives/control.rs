@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::bridge::array::Array;
-use crate::bridge::pin::Access;
-use crate::bridge::runtime;
 use crate::bridge::string::JavaString;
+use crate::bridge::transfer::{self, Form, Pins, Reach};
+use crate::bridge::{pin, runtime};
 use crate::checks::{Fault, Jdk, Kind};
 use crate::copy::{Kernel, Stores, Tuning};
 
@@ -22,31 +22,42 @@ natives! {
         threads: i32,
         stream_from: i64,
         share_from: i64,
+        slice: i64,
+        pins: Option<JavaString<'a>>,
+        downcalls: bool,
     ) -> () {
         let size = |bytes: i64| usize::try_from(bytes).unwrap_or(usize::MAX);
+        let pins = match &pins.ok_or(Fault::Null)?.to_modified_utf8(env)?[..] {
+            b"always" => Pins::Always,
+            b"auto" => Pins::Auto,
+            _ => Pins::Never,
+        };
+        let jdk = Jdk(jdk as u32);
+        let reach = Reach::choose(env, jdk, pins, downcalls)?;
         let tuning = Tuning {
             kernel: Kernel::supported()[kernel as usize],
             threads: size(threads.into()),
             idle_cores_only: true,
+            never_waits: downcalls && jdk.0 >= 22 || matches!(reach, Reach::InDowncall { .. }),
             stream_from: size(stream_from),
             share_from: size(share_from),
         };
-        runtime::start(env, Jdk(jdk as u32), tuning)
+        runtime::start(env, jdk, reach, tuning, size(slice))
     }
 
     fn copiesRightly(env) -> bool {
         let array = Array::allocate(env, Kind::Int, 200)?;
         let mut ints: Vec<i32> = (0..200).collect();
-        let (runtime, all) = (env.runtime(), array.window(0, 200));
-        let (from, to) = (array.window(0, 199), array.window(1, 199));
-        // SAFETY: `ints` is as long as the array, and the windows are as long as each other.
+        let (all, from, to) = (array.window(0, 200), array.window(0, 199), array.window(1, 199));
+        // SAFETY: `ints` is as long as the array, and the kernel's ranges lie in it.
         unsafe {
             all.write(env, ints.as_ptr().cast());
-            let kernel = runtime.engine.kernel();
-            runtime.access.with(env, from, to, |src, dst| kernel.copy(src, dst, to.len(), Stores::Cached))?;
+            transfer::through_jni(env, Form::Same, from, to, true, None);
             all.read(env, ints.as_mut_ptr().cast());
+            let base = ints.as_mut_ptr();
+            env.runtime().engine.kernel().copy(base.cast(), base.add(1).cast(), to.len(), Stores::Cached);
         }
-        Ok(ints.into_iter().eq([0].into_iter().chain(0..199)))
+        Ok(ints.into_iter().eq([0, 0].into_iter().chain(0..198)))
     }
 
     fn lastChar0(env, string: Option<JavaString<'a>>, length: i32) -> u16 {
@@ -55,16 +66,16 @@ natives! {
         Ok(stored.char_at(env, length as usize - 1))
     }
 
-    fn pinsArrays(env) -> bool {
-        Ok(env.runtime().access == Access::Pinned)
+    fn copiedBytes(env) -> i64 {
+        Ok(env.runtime().totals.copied.load(Relaxed) as i64)
     }
 
-    fn copiedBytes(env) -> i64 {
-        Ok(env.runtime().copied_bytes.load(Relaxed) as i64)
+    fn bufferedBytes(env) -> i64 {
+        Ok(env.runtime().totals.buffered.load(Relaxed) as i64)
     }
 
     fn panicWhilePinned(env) -> () {
         let window = Array::allocate(env, Kind::Byte, 1)?.window(0, 1);
-        env.runtime().access.with(env, window, window, |_, _| panic!("on purpose"))
+        pin::with(env, window, window, |_, _| panic!("on purpose"))
     }
 }

@@ -7,7 +7,7 @@ use crate::bridge::env::Object;
 use crate::bridge::error::Result;
 use crate::bridge::facts::Facts;
 use crate::bridge::string::{JavaString, Stored};
-use crate::bridge::transfer::Slice;
+use crate::bridge::transfer::{self, Form};
 use crate::checks::arraycopy::Transfer;
 use crate::checks::{Fault, strings};
 use crate::text::{self, Coder};
@@ -41,7 +41,7 @@ natives! {
         dest: Option<Object<'a>>,
         dest_facts: Facts,
         dest_begin: i32,
-        whole_bytes: i64,
+        downcall: Option<Object<'a>>,
     ) -> () {
         // SAFETY: the facts are true.
         let (stored, dest) = unsafe { (stored(value, facts, latin1)?, Described::new(dest, dest_facts)) };
@@ -49,25 +49,8 @@ natives! {
         let Transfer { from, to, count, .. } =
             strings::get_chars(runtime.jdk, stored.length(), begin, end, dest.operand(), dest_begin)?;
         let (from, to) = (stored.window(from, count), dest.array().window(to, count));
-        let slice = Slice::of_chars(runtime, coder, count, whole_bytes as usize);
-        // SAFETY: `from` is a string's own, and both windows hold the slice's chars.
-        runtime.access.with(env, from, to, |src, dst| unsafe { slice.copy_chars(coder, src, dst) })
-    }
-
-    fn checkGetChars0(
-        env,
-        value: Option<Object<'a>>,
-        facts: Facts,
-        latin1: bool,
-        begin: i32,
-        end: i32,
-        dest: Option<Object<'a>>,
-        dest_facts: Facts,
-        dest_begin: i32,
-    ) -> () {
-        // SAFETY: the facts are true.
-        let (stored, dest) = unsafe { (stored(value, facts, latin1)?, Described::new(dest, dest_facts)) };
-        strings::get_chars(env.runtime().jdk, stored.length(), begin, end, dest.operand(), dest_begin)?;
+        // SAFETY: `from` is a string's own, and `downcall` is null or Java's own trivial downcall.
+        unsafe { transfer::through_jni(env, Form::of(coder), from, to, false, downcall) };
         Ok(())
     }
 }

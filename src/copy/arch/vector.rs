@@ -124,7 +124,7 @@ unsafe fn copy_blocks<V: Vector>(src: *const u8, dst: *mut u8, len: usize, store
     // SAFETY: every block moved starts in `0..=last`, at a `dst` address aligned to a line.
     unsafe {
         let (head, tail) = (Block::<V>::load(src), Block::<V>::load(src.add(last)));
-        if stores == Stores::Streaming && apart {
+        if stores != Stores::Cached && apart {
             // Two places at once keep more reads in flight than one does.
             let half = (len - at) / (2 * block) * block;
             for at in (at..at + half).step_by(block) {
@@ -132,7 +132,10 @@ unsafe fn copy_blocks<V: Vector>(src: *const u8, dst: *mut u8, len: usize, store
                     Block::<V>::load(src.add(at)),
                     Block::<V>::load(src.add(at + half)),
                 );
-                a.store::<true>(dst.add(at));
+                match stores {
+                    Stores::Mixed => a.store::<false>(dst.add(at)),
+                    _ => a.store::<true>(dst.add(at)),
+                }
                 b.store::<true>(dst.add(at + half));
             }
             V::fence();

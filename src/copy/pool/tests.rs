@@ -1,85 +1,62 @@
 use super::*;
+use crate::copy::Kernel;
 
-/// Waits out any rest that a descheduled worker caused.
-fn team(pool: &Pool) -> Team<'_> {
-    loop {
-        if let Some(team) = pool.team() {
-            return team;
-        }
-    }
+fn pool(threads: usize) -> Pool {
+    Pool::new(Tuning {
+        kernel: Kernel::supported()[0],
+        threads,
+        idle_cores_only: false,
+        never_waits: false,
+        stream_from: 0,
+        share_from: 0,
+    })
 }
 
-#[test]
-fn every_chunk_runs_once_whatever_the_number_of_workers() {
-    for size in [0, 1, 3] {
-        let pool = Pool::new(size, |_| true);
-        let mut team = team(&pool);
-        for chunks in 0..200 {
-            let runs: Vec<_> = (0..chunks).map(|_| AtomicUsize::new(0)).collect();
-            team.run(chunks, &|chunk| {
-                runs[chunk].fetch_add(1, Relaxed);
-            });
-            assert!(runs.iter().all(|count| count.load(Relaxed) == 1));
-        }
-    }
+fn share(pool: &Pool) -> bool {
+    let (src, mut dst) = (vec![7; 1 << 20], vec![0; 1 << 20]);
+    // SAFETY: the vectors are as long as each other.
+    let shared = unsafe { pool.share(src.as_ptr(), dst.as_mut_ptr(), src.len(), Stores::Cached) };
+    assert_eq!(dst == src, shared);
+    shared
 }
 
-#[test]
-fn a_worker_takes_part_and_then_sleeps() {
-    let pool = Pool::new(1, |_| true);
-    let caller = std::thread::current().id();
-    let helped = AtomicBool::new(false);
+fn eventually(what: &str, condition: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(30);
-    while !helped.load(Relaxed) {
-        assert!(Instant::now() < deadline, "no worker ever took a chunk");
-        team(&pool).run(8, &|_| {
-            helped.fetch_or(std::thread::current().id() != caller, Relaxed);
-            std::thread::sleep(LINGER);
-        });
-    }
-    while pool.board.asleep.load(Relaxed) == 0 {
-        assert!(Instant::now() < deadline, "the idle worker never slept");
+    while !condition() {
+        assert!(Instant::now() < deadline, "{what}");
         std::thread::yield_now();
     }
 }
 
 #[test]
-fn a_caller_on_a_busy_machine_works_alone() {
-    assert!(Pool::new(1, |_| false).team().is_none());
+fn only_waking_starts_the_workers_and_they_are_gone_after_drop() {
+    let pool = pool(4);
+    let shared = Arc::clone(&pool.shared);
+    assert!(!share(&pool));
+    assert_eq!(Arc::strong_count(&shared), 2);
+    pool.wake();
+    assert_eq!(Arc::strong_count(&shared), 5);
+    drop(pool);
+    assert_eq!(Arc::strong_count(&shared), 1);
+}
+
+#[test]
+fn an_idle_worker_sleeps() {
+    let pool = pool(2);
+    eventually("no worker is invited", || pool.wake() && share(&pool));
+    eventually("it never slept", || pool.shared.asleep.load(Relaxed) == 1);
 }
 
 #[test]
 fn a_second_caller_works_alone() {
-    let pool = Pool::new(1, |_| true);
-    let first = pool.team();
-    assert!(first.is_some() && pool.team().is_none());
-    drop(first);
-    assert!(pool.team().is_some());
+    let pool = pool(2);
+    eventually("no worker is invited", || pool.wake());
+    pool.taken.store(true, Relaxed);
+    assert!(!pool.wake() && !share(&pool));
 }
 
 #[test]
-fn a_panic_reaches_the_caller_after_all_chunks_and_the_pool_lives_on() {
-    let pool = Pool::new(2, |_| true);
-    let done = AtomicUsize::new(0);
-    let count_unless = |bad| {
-        team(&pool).run(16, &|chunk| {
-            assert_ne!(chunk, bad);
-            done.fetch_add(1, Relaxed);
-        });
-    };
-    assert!(catch_unwind(AssertUnwindSafe(|| count_unless(3))).is_err());
-    assert_eq!(done.load(Relaxed), 15);
-    count_unless(usize::MAX);
-    assert_eq!(done.load(Relaxed), 31);
-}
-
-#[test]
-fn workers_start_on_first_use_and_are_gone_after_drop() {
-    let pool = Pool::new(3, |_| true);
-    let board = Arc::clone(&pool.board);
-    assert_eq!(Arc::strong_count(&board), 2);
-    drop(pool.team());
-    assert_eq!(Arc::strong_count(&board), 5);
-    drop(pool);
-    assert_eq!(Arc::strong_count(&board), 1);
+fn one_thread_has_no_workers() {
+    let pool = pool(1);
+    assert!(!pool.wake() && !share(&pool));
 }
