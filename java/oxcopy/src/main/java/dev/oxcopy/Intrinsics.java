@@ -47,7 +47,7 @@ public final class Intrinsics {
    *     copied
    */
   public static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
-    if (length < CopyRouter.SMALL) {
+    if (length < CopyRouter.small) {
       System.arraycopy(src, srcPos, dest, destPos, length);
     } else {
       CopyRouter.arraycopy(src, srcPos, dest, destPos, length);
@@ -177,7 +177,7 @@ public final class Intrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static <T extends @Nullable Object> T[] copyOf(T[] original, int newLength) {
-    return CopyRouter.ALL_IN_RUST
+    return CopyRouter.allInRust()
         ? NativeIntrinsics.copyOf(original, newLength)
         : Arrays.copyOf(original, newLength);
   }
@@ -197,7 +197,7 @@ public final class Intrinsics {
    */
   public static <T extends @Nullable Object, U extends @Nullable Object> T[] copyOf(
       U[] original, int newLength, Class<? extends T[]> newType) {
-    return CopyRouter.ALL_IN_RUST
+    return CopyRouter.allInRust()
         ? NativeIntrinsics.copyOf(original, newLength, newType)
         : Arrays.copyOf(original, newLength, newType);
   }
@@ -343,7 +343,7 @@ public final class Intrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static <T extends @Nullable Object> T[] copyOfRange(T[] original, int from, int to) {
-    return CopyRouter.ALL_IN_RUST
+    return CopyRouter.allInRust()
         ? NativeIntrinsics.copyOfRange(original, from, to)
         : Arrays.copyOfRange(original, from, to);
   }
@@ -365,7 +365,7 @@ public final class Intrinsics {
    */
   public static <T extends @Nullable Object, U extends @Nullable Object> T[] copyOfRange(
       U[] original, int from, int to, Class<? extends T[]> newType) {
-    return CopyRouter.ALL_IN_RUST
+    return CopyRouter.allInRust()
         ? NativeIntrinsics.copyOfRange(original, from, to, newType)
         : Arrays.copyOfRange(original, from, to, newType);
   }
@@ -380,7 +380,7 @@ public final class Intrinsics {
    * @throws StringIndexOutOfBoundsException if the index is not within the string
    */
   public static char charAt(String s, int index) {
-    return CopyRouter.ALL_IN_RUST ? NativeIntrinsics.charAt(s, index) : s.charAt(index);
+    return CopyRouter.allInRust() ? NativeIntrinsics.charAt(s, index) : s.charAt(index);
   }
 
   /**
@@ -393,7 +393,7 @@ public final class Intrinsics {
    * @throws StringIndexOutOfBoundsException if the index is not within the string
    */
   public static int codePointAt(String s, int index) {
-    return CopyRouter.ALL_IN_RUST ? NativeIntrinsics.codePointAt(s, index) : s.codePointAt(index);
+    return CopyRouter.allInRust() ? NativeIntrinsics.codePointAt(s, index) : s.codePointAt(index);
   }
 
   /**
@@ -407,7 +407,7 @@ public final class Intrinsics {
    * @throws StringIndexOutOfBoundsException if either range is not within its string or array
    */
   public static void getChars(String s, int begin, int end, char[] dst, int dstBegin) {
-    if (end - begin < CopyRouter.SMALL) {
+    if (end - begin < CopyRouter.small) {
       s.getChars(begin, end, dst, dstBegin);
     } else {
       CopyRouter.getChars(s, begin, end, dst, dstBegin);

@@ -1,7 +1,6 @@
 package dev.oxcopy;
 
 import dev.oxcopy.internal.copy.NativeCopies;
-import dev.oxcopy.internal.load.Library;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ public final class NativeIntrinsics {
    *     copied
    */
   public static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
-    Library.require();
+    NativeCopies.require();
     NativeCopies.arraycopy(src, srcPos, dest, destPos, length);
   }
 
@@ -53,7 +52,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static boolean[] copyOf(boolean[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (boolean[]) NativeCopies.copyOf(boolean[].class, original, false, 0, newLength);
   }
 
@@ -66,7 +65,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static byte[] copyOf(byte[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (byte[]) NativeCopies.copyOf(byte[].class, original, false, 0, newLength);
   }
 
@@ -79,7 +78,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static char[] copyOf(char[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (char[]) NativeCopies.copyOf(char[].class, original, false, 0, newLength);
   }
 
@@ -92,7 +91,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static short[] copyOf(short[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (short[]) NativeCopies.copyOf(short[].class, original, false, 0, newLength);
   }
 
@@ -105,7 +104,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static int[] copyOf(int[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (int[]) NativeCopies.copyOf(int[].class, original, false, 0, newLength);
   }
 
@@ -118,7 +117,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static long[] copyOf(long[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (long[]) NativeCopies.copyOf(long[].class, original, false, 0, newLength);
   }
 
@@ -131,7 +130,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static float[] copyOf(float[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (float[]) NativeCopies.copyOf(float[].class, original, false, 0, newLength);
   }
 
@@ -144,7 +143,7 @@ public final class NativeIntrinsics {
    * @throws NegativeArraySizeException if {@code newLength} is negative
    */
   public static double[] copyOf(double[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (double[]) NativeCopies.copyOf(double[].class, original, false, 0, newLength);
   }
 
@@ -160,7 +159,7 @@ public final class NativeIntrinsics {
    */
   @SuppressWarnings("unchecked")
   public static <T extends @Nullable Object> T[] copyOf(T[] original, int newLength) {
-    Library.require();
+    NativeCopies.require();
     return (T[]) NativeCopies.copyOf(null, original, false, 0, newLength);
   }
 
@@ -180,7 +179,7 @@ public final class NativeIntrinsics {
   @SuppressWarnings("unchecked")
   public static <T extends @Nullable Object, U extends @Nullable Object> T[] copyOf(
       U[] original, int newLength, Class<? extends T[]> newType) {
-    Library.require();
+    NativeCopies.require();
     return (T[]) NativeCopies.copyAs(newType, original, false, 0, newLength);
   }
 
@@ -195,7 +194,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static boolean[] copyOfRange(boolean[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (boolean[]) NativeCopies.copyOf(boolean[].class, original, true, from, to);
   }
 
@@ -210,7 +209,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static byte[] copyOfRange(byte[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (byte[]) NativeCopies.copyOf(byte[].class, original, true, from, to);
   }
 
@@ -225,7 +224,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static char[] copyOfRange(char[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (char[]) NativeCopies.copyOf(char[].class, original, true, from, to);
   }
 
@@ -240,7 +239,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static short[] copyOfRange(short[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (short[]) NativeCopies.copyOf(short[].class, original, true, from, to);
   }
 
@@ -255,7 +254,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static int[] copyOfRange(int[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (int[]) NativeCopies.copyOf(int[].class, original, true, from, to);
   }
 
@@ -270,7 +269,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static long[] copyOfRange(long[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (long[]) NativeCopies.copyOf(long[].class, original, true, from, to);
   }
 
@@ -285,7 +284,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static float[] copyOfRange(float[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (float[]) NativeCopies.copyOf(float[].class, original, true, from, to);
   }
 
@@ -300,7 +299,7 @@ public final class NativeIntrinsics {
    * @throws IllegalArgumentException if {@code from > to}
    */
   public static double[] copyOfRange(double[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (double[]) NativeCopies.copyOf(double[].class, original, true, from, to);
   }
 
@@ -318,7 +317,7 @@ public final class NativeIntrinsics {
    */
   @SuppressWarnings("unchecked")
   public static <T extends @Nullable Object> T[] copyOfRange(T[] original, int from, int to) {
-    Library.require();
+    NativeCopies.require();
     return (T[]) NativeCopies.copyOf(null, original, true, from, to);
   }
 
@@ -340,7 +339,7 @@ public final class NativeIntrinsics {
   @SuppressWarnings("unchecked")
   public static <T extends @Nullable Object, U extends @Nullable Object> T[] copyOfRange(
       U[] original, int from, int to, Class<? extends T[]> newType) {
-    Library.require();
+    NativeCopies.require();
     return (T[]) NativeCopies.copyAs(newType, original, true, from, to);
   }
 
@@ -353,7 +352,7 @@ public final class NativeIntrinsics {
    * @throws StringIndexOutOfBoundsException if the index is not within the string
    */
   public static char charAt(String s, int index) {
-    Library.require();
+    NativeCopies.require();
     return NativeCopies.charAt(s, index);
   }
 
@@ -366,7 +365,7 @@ public final class NativeIntrinsics {
    * @throws StringIndexOutOfBoundsException if the index is not within the string
    */
   public static int codePointAt(String s, int index) {
-    Library.require();
+    NativeCopies.require();
     return NativeCopies.codePointAt(s, index);
   }
 
@@ -381,7 +380,7 @@ public final class NativeIntrinsics {
    * @throws StringIndexOutOfBoundsException if either range is not within its string or array
    */
   public static void getChars(String s, int begin, int end, char[] dst, int dstBegin) {
-    Library.require();
+    NativeCopies.require();
     NativeCopies.getChars(s, begin, end, dst, dstBegin);
   }
 
@@ -392,7 +391,7 @@ public final class NativeIntrinsics {
    * @return whether it is stored as Latin1, one byte a char, rather than as UTF16
    */
   public static boolean isLatin1(String s) {
-    Library.require();
+    NativeCopies.require();
     return NativeCopies.isLatin1(s);
   }
 
@@ -406,7 +405,7 @@ public final class NativeIntrinsics {
    * @throws StringIndexOutOfBoundsException if the index is not that of a whole char
    */
   public static char latin1CharAt(byte[] value, int index) {
-    Library.require();
+    NativeCopies.require();
     return NativeCopies.storedCharAt(value, true, index);
   }
 
@@ -420,7 +419,7 @@ public final class NativeIntrinsics {
    * @throws StringIndexOutOfBoundsException if the index is not that of a whole char
    */
   public static char utf16CharAt(byte[] value, int index) {
-    Library.require();
+    NativeCopies.require();
     return NativeCopies.storedCharAt(value, false, index);
   }
 }

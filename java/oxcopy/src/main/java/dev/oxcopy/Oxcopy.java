@@ -16,23 +16,24 @@ public final class Oxcopy {
    */
   public static boolean isNativeAvailable() {
     try {
-      return Library.AVAILABLE;
-    } catch (LinkageError lost) {
+      return Library.isAvailable();
+    } catch (Error notNow) {
       return false;
     }
   }
 
   /**
-   * Tells what was chosen and why, or why loading failed. It also prepares the calls of {@link
-   * Intrinsics} and {@link Utf8} into Rust. Never throws.
+   * Tells what was chosen and why, or why loading failed. It also sets every public class up, so that
+   * no later call has to, however little heap or stack it finds. Never throws: an {@link Error} on
+   * the way is given as the failure, and the next call tries again.
    *
    * @return a snapshot, whose {@code toString} is fit for a log
    */
   public static Status status() {
     try {
       return new Status();
-    } catch (LinkageError lost) {
-      return new Status(lost);
+    } catch (Error notNow) {
+      return new Status(notNow);
     }
   }
 }

@@ -2,12 +2,15 @@ package dev.oxcopy;
 
 import dev.oxcopy.internal.config.Crossing;
 import dev.oxcopy.internal.config.Machine;
+import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.config.Tuning;
 import dev.oxcopy.internal.copy.CopyRouter;
-import dev.oxcopy.internal.copy.LargeCopies;
+import dev.oxcopy.internal.copy.NativeCopies;
 import dev.oxcopy.internal.load.Build;
 import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.internal.utf8.Utf8Router;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,6 +29,7 @@ public final class Status {
   private final List<Setting> settings;
   private final boolean downcalls;
   private final long copiedBytes;
+  private final long bufferedBytes;
   private final long utf8Bytes;
 
   /** Lines on the machine, and on where big work goes. */
@@ -33,45 +37,40 @@ public final class Status {
 
   Status() {
     outcome = Library.outcome();
-    settings =
-        Library.TUNING.describe().stream()
-            .map(it -> new Setting(it.property(), it.value(), it.reason()))
-            .toList();
-    CopyRouter.start();
-    String linkFailure = LargeCopies.linkFailure();
-    downcalls = Crossing.CURRENT.isDowncall() && linkFailure == null;
-    Machine machine = Library.TUNING.machine;
+    boolean available = outcome.failure() == null;
+    List<Setting> values = new ArrayList<>();
+    for (Tuning.Value it : Library.tuning().describe()) {
+      values.add(new Setting(it.property(), it.value(), it.reason()));
+    }
+    settings = List.copyOf(values);
+    String copies = CopyRouter.start();
     String utf8 = Utf8Router.describe();
-    copiedBytes = Library.AVAILABLE ? ControlNatives.copiedBytes() : 0;
-    utf8Bytes = Library.AVAILABLE ? Utf8Router.bytesRead() : 0;
+    Crossing crossing = Settings.current().crossing();
+    String linkFailure = NativeCopies.linkFailure();
+    downcalls = crossing.isDowncall() && linkFailure == null;
+    copiedBytes = available ? ControlNatives.copiedBytes() : 0;
+    bufferedBytes = available ? ControlNatives.bufferedBytes() : 0;
+    utf8Bytes = available ? Utf8Router.bytesRead() : 0;
+    Machine machine = Library.tuning().machine;
+    String jni =
+        linkFailure != null
+            ? "JNI, as downcalls could not be linked: " + linkFailure
+            : "JNI (" + crossing.reason + ")";
     routing =
         List.of(
-            "JDK "
-                + machine.jdk()
-                + ", collector "
-                + machine.collector()
-                + ", processors "
-                + machine.processors(),
-            "crossing: "
-                + (!Library.AVAILABLE
-                    ? "none"
-                    : downcalls
-                        ? "critical downcalls"
-                        : linkFailure != null
-                            ? "JNI, as downcalls could not be linked: " + linkFailure
-                            : "JNI (" + Crossing.CURRENT.reason + ")"),
-            "big copies: " + LargeCopies.describe(),
+            "JDK " + machine.jdk() + ", processors " + machine.processors(),
+            "crossing: " + (!available ? "none" : downcalls ? "critical downcalls" : jni),
+            "big copies: " + copies,
             "long UTF-8: " + utf8);
   }
 
-  /** For a start that failed so early, or so badly, that nothing else is known. */
-  Status(LinkageError lost) {
-    outcome =
-        new Library.Outcome(
-            null, null, lost.getCause() != null ? lost.getCause() : lost, List.of());
+  /** For an attempt to set up that an error ended, so that nothing else is known. */
+  Status(Error error) {
+    outcome = new Library.Outcome(null, null, error, List.of());
     settings = List.of();
     downcalls = false;
     copiedBytes = 0;
+    bufferedBytes = 0;
     utf8Bytes = 0;
     routing = List.of();
   }
@@ -183,6 +182,7 @@ public final class Status {
       text.append("\n  ").append(setting.property()).append('=').append(setting.value());
       text.append(" (").append(setting.reason()).append(')');
     }
-    return text.append("\n  bytes copied in Rust: ").append(copiedBytes).toString();
+    text.append("\n  bytes copied in Rust: ").append(copiedBytes);
+    return text.append(", of them through a buffer: ").append(bufferedBytes).toString();
   }
 }

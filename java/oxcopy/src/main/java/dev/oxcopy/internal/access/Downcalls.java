@@ -6,6 +6,8 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.Locale;
 
 /**
@@ -31,40 +33,18 @@ public final class Downcalls {
    *
    * @param caller proof that the caller is part of oxcopy, as for {@link Unlocked}
    * @param parameters primitive types, with {@code Object} for each array
-   * @throws LinkageError if this JVM or the library has no such downcall
+   * @throws UnsatisfiedLinkError if this JVM or the library has no such downcall
    */
   public static Downcalls link(MethodHandles.Lookup caller, String name, Class<?>... parameters) {
-    Unlocked.requireInsider(caller);
-    try {
-      Class<?> segment = api("MemorySegment");
-      Class<?> layout = api("MemoryLayout");
-      Class<?> descriptor = api("FunctionDescriptor");
-      Class<?> linker = api("Linker");
-      Class<?> option = api("Linker$Option");
+    return new Downcalls(handle(caller, name, false, parameters));
+  }
 
-      MethodType type = methodType(long.class);
-      Object layouts = Array.newInstance(layout, parameters.length);
-      for (int i = 0; i < parameters.length; i++) {
-        type = type.appendParameterTypes(parameters[i].isPrimitive() ? parameters[i] : segment);
-        Array.set(layouts, i, layoutOf(parameters[i]));
-      }
-      Object options = Array.newInstance(option, 1);
-      Array.set(options, 0, option.getMethod("critical", boolean.class).invoke(null, true));
-      long address = AccessNatives.downcall(name + type.toMethodDescriptorString());
-      Object handle =
-          linker
-              .getMethod("downcallHandle", segment, descriptor, options.getClass())
-              .invoke(
-                  linker.getMethod("nativeLinker").invoke(null),
-                  segment.getMethod("ofAddress", long.class).invoke(null, address),
-                  descriptor
-                      .getMethod("of", layout, layouts.getClass())
-                      .invoke(null, layoutOf(long.class), layouts),
-                  options);
-      return new Downcalls((MethodHandle) handle);
-    } catch (ReflectiveOperationException | RuntimeException e) {
-      throw new LinkageError(String.valueOf(e.getCause() != null ? e.getCause() : e), e);
-    }
+  /**
+   * Links a Rust function from {@code long} to {@code long} as a trivial downcall of JDK 21, which
+   * is a critical one that takes no arrays.
+   */
+  public static MethodHandle linkTrivial(MethodHandles.Lookup caller, String name) {
+    return handle(caller, name, true, long.class);
   }
 
   /**
@@ -83,7 +63,7 @@ public final class Downcalls {
         }
       }
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError(e.toString(), e);
+      throw Unlocked.missing(e);
     }
     return MethodHandles.filterArguments(function, 0, filters);
   }
@@ -105,9 +85,58 @@ public final class Downcalls {
     return checked(result) == REFUSED;
   }
 
+  private static MethodHandle handle(
+      MethodHandles.Lookup caller, String name, boolean trivial, Class<?>... parameters) {
+    Unlocked.requireInsider(caller);
+    try {
+      Class<?> segment = api("MemorySegment");
+      Class<?> layout = api("MemoryLayout");
+      Class<?> descriptor = api("FunctionDescriptor");
+      Class<?> option = api("Linker$Option");
+
+      MethodType type = methodType(long.class);
+      Object layouts = Array.newInstance(layout, parameters.length);
+      for (int i = 0; i < parameters.length; i++) {
+        type = type.appendParameterTypes(parameters[i].isPrimitive() ? parameters[i] : segment);
+        Array.set(layouts, i, layoutOf(parameters[i]));
+      }
+      Object signature =
+          descriptor
+              .getMethod("of", layout, layouts.getClass())
+              .invoke(null, layoutOf(long.class), layouts);
+      Object options = Array.newInstance(option, 1);
+      Array.set(
+          options,
+          0,
+          trivial
+              ? option.getMethod("isTrivial").invoke(null)
+              : option.getMethod("critical", boolean.class).invoke(null, true));
+      Object linker = api("Linker").getMethod("nativeLinker").invoke(null);
+      if (linker.getClass().getName().endsWith(".FallbackLinker")) {
+        throw new UnsupportedOperationException("this JVM makes its downcalls through JNI");
+      }
+      Method link;
+      if (trivial) {
+        // The public method prints a warning about native access, which 21 doesn't ask of JNI.
+        Class<?> base = linker.getClass().getSuperclass();
+        link = base.getDeclaredMethod("downcallHandle0", descriptor, options.getClass());
+        AccessNatives.open(link);
+      } else {
+        link = api("Linker").getMethod("downcallHandle", descriptor, options.getClass());
+      }
+      long address = AccessNatives.downcall(name.concat(type.toMethodDescriptorString()));
+      return ((MethodHandle) link.invoke(linker, signature, options))
+          .bindTo(segment.getMethod("ofAddress", long.class).invoke(null, address));
+    } catch (InvocationTargetException e) {
+      throw e.getCause() instanceof Error error ? error : Unlocked.missing(e.getCause());
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      throw Unlocked.missing(e);
+    }
+  }
+
   private static Object layoutOf(Class<?> type) throws ReflectiveOperationException {
     String name =
-        type.isPrimitive() ? "JAVA_" + type.getName().toUpperCase(Locale.ROOT) : "ADDRESS";
+        type.isPrimitive() ? "JAVA_".concat(type.getName().toUpperCase(Locale.ROOT)) : "ADDRESS";
     return api("ValueLayout").getField(name).get(null);
   }
 

@@ -71,7 +71,10 @@ public final class Unlocked {
     }
   }
 
-  private static LinkageError missing(ReflectiveOperationException e) {
-    return new LinkageError("this JDK's insides differ: " + e, e);
+  /** The one kind of error for which a second attempt is in vain. */
+  static Error missing(Throwable cause) {
+    Error error = new UnsatisfiedLinkError("this JDK's insides differ: " + cause);
+    error.initCause(cause);
+    return error;
   }
 }

@@ -4,11 +4,8 @@ package dev.oxcopy.internal.config;
 public enum Crossing {
   DOWNCALL("they pin nothing"),
   JNI_BY_PROPERTY("set by the property"),
-  JNI_ON_OLD_JDK("downcalls need JDK 22"),
+  JNI_ON_OLD_JDK("downcalls on arrays need JDK 22"),
   JNI_WITHOUT_ACCESS("a downcall would print a warning; add --enable-native-access");
-
-  /** The choice for this JVM. Making it loads no native code. */
-  public static final Crossing CURRENT = of(Settings.CURRENT, Runtime.version().feature());
 
   /** Why this is the crossing. */
   public final String reason;
@@ -22,8 +19,13 @@ public enum Crossing {
     return this == DOWNCALL;
   }
 
-  static Crossing of(Settings settings, int jdk) {
-    if (settings.forcesJni()) {
+  /** Whether a JNI call may make a trivial downcall in turn, where the JDK has those. */
+  public boolean allowsDowncalls() {
+    return this == DOWNCALL || this == JNI_ON_OLD_JDK;
+  }
+
+  static Crossing of(boolean forcesJni, int jdk) {
+    if (forcesJni) {
       return JNI_BY_PROPERTY;
     } else if (jdk < 22) {
       return JNI_ON_OLD_JDK;

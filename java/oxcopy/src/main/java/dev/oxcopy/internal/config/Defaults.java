@@ -29,7 +29,7 @@ public final class Defaults {
 
   Choice of(Threshold threshold) {
     return switch (threshold) {
-      case NATIVE_FROM -> nativeFrom();
+      case NATIVE_FROM -> threads > 1 ? shareFrom() : aloneFrom();
       case COPY_OF_FROM -> copyOfFrom();
       case STREAM_FROM -> streamFrom();
       case SHARE_FROM -> shareFrom();
@@ -39,10 +39,7 @@ public final class Defaults {
     };
   }
 
-  private Choice nativeFrom() {
-    if (threads > 1) {
-      return shareFrom();
-    }
+  private Choice aloneFrom() {
     return machine.jdkStreams() && streamFrom().value() > JDK_STREAMS_FROM
         ? new Choice(JDK_STREAMS_FROM, "this JDK writes past the cache while the copy still fits")
         : streamFrom();

@@ -1,64 +1,73 @@
 package dev.oxcopy.internal.config;
 
+import java.lang.ref.Reference;
+
 /**
- * Whether there is room to load the library just now.
+ * Whether there is room to set a part of oxcopy up just now.
  *
- * <p>Loading initializes classes of the JDK as well as ours, and a class whose initializer runs out
- * of stack or heap is lost to the whole application. So a call that comes at such a time stays in
- * the JDK, and leaves the loading to a later one.
+ * <p>Setting up initializes classes of the JDK as well as ours, and a class whose initializer runs
+ * out of stack or heap is lost to the whole application. So nothing is begun without room, and the
+ * classes that a call meets before this check have no static initializer.
  */
 public final class Headroom {
-  /** Loading and linking keep about a quarter of this. */
-  private static final long MIN_HEAP = 8 << 20;
+  /** Loading and linking need about half of this, and keep a quarter. */
+  private static final int MIN_HEAP = 8 << 20;
 
   /**
    * A full heap still shows up to a twelfth as free: survivor space, or the collector's reserve.
    */
   private static final int HEAP_SHARE = 8;
 
-  /** Frames of {@link #descend}. They take twice the stack that loading does, or more. */
+  /** Frames of {@link #descend}. They take twice the stack that setting up does, or more. */
   private static final int FRAMES = 300;
 
-  /** A probe that overflows takes as long as many calls, so these many skip the next one. */
+  /** The same for what one slice of a copy can need beyond another. */
+  private static final int SLICE_FRAMES = 32;
+
+  /** A failed attempt takes as long as many calls, so these many skip the next one. */
   private static final int REST = 256;
 
-  /** A lost update only moves the next probe. */
+  /** A lost update only moves the next attempt. */
   private static int resting;
 
   private Headroom() {}
 
-  /** Whether this thread has the stack, and the heap has the room. */
+  /** For a call that the JDK can serve instead: whether there is room with no collection. */
   public static boolean isEnough() {
     if (resting > 0) {
       resting--;
       return false;
-    }
-    if (!hasHeap()) {
-      return false;
-    }
-    try {
-      requireStack();
+    } else if (hasStack(FRAMES) && hasHeap()) {
       return true;
-    } catch (StackOverflowError e) {
-      resting = REST;
-      return false;
     }
+    rest();
+    return false;
   }
 
-  /** Throws what the JVM would, if this thread lacks the stack or the heap lacks the room. */
+  /** Makes {@link #isEnough} false for the next few calls. */
+  public static void rest() {
+    resting = REST;
+  }
+
+  /** For a call that has no other way: throws the JVM's own error if there is no room. */
   public static void require() {
     requireStack();
     if (!hasHeap()) {
-      throw new OutOfMemoryError("Java heap space: too little is free to set oxcopy up");
+      // What fills the heap may be garbage, and only allocating tells.
+      Reference.reachabilityFence(new byte[64][MIN_HEAP / 2 / 64]);
     }
   }
 
   /** Throws {@link StackOverflowError} if this thread is near the end of its stack. */
   public static void requireStack() {
-    // The result is used, so that the JIT keeps the calls. It is always odd.
-    if (descend(FRAMES, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12) == 0) {
-      throw new AssertionError();
+    if (!hasStack(FRAMES)) {
+      throw new StackOverflowError();
     }
+  }
+
+  /** Whether a copy that gets through its first slice has the stack for the others. */
+  public static boolean hasStackForSlices() {
+    return hasStack(SLICE_FRAMES);
   }
 
   /** Whether the heap has room with no collection. */
@@ -67,6 +76,15 @@ public final class Headroom {
     long max = runtime.maxMemory();
     return max - runtime.totalMemory() + runtime.freeMemory()
         >= Math.max(MIN_HEAP, max / HEAP_SHARE);
+  }
+
+  private static boolean hasStack(int frames) {
+    try {
+      // The result is used, so that the JIT keeps the calls. It is always odd.
+      return descend(frames, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12) != 0;
+    } catch (VirtualMachineError overflow) {
+      return false;
+    }
   }
 
   /** Its arguments outlive the inner call, so that a compiled frame is large too. */

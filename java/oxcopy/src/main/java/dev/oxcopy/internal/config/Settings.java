@@ -1,11 +1,12 @@
 package dev.oxcopy.internal.config;
 
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.function.UnaryOperator;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +22,9 @@ public final class Settings {
   static final String PINS = "oxcopy.pins";
   static final String SLICE = "oxcopy.copy.slice";
 
-  public static final Settings CURRENT = new Settings(System::getProperty);
-
   private static final int MAX_THREADS = 64;
+
+  private static volatile @Nullable Settings current;
 
   /** Where the routed classes send their calls. */
   public enum Route {
@@ -32,36 +33,44 @@ public final class Settings {
     JDK
   }
 
+  private final @Nullable Properties given;
   private @Nullable String library;
   private @Nullable String tmpdir;
   private @Nullable String kernel;
 
   private Route route = Route.AUTO;
-  private boolean forcesJni;
-  private boolean forbidsPins;
+  private Crossing crossing = Crossing.JNI_BY_PROPERTY;
+  private String pins = "auto";
   private OptionalInt threads = OptionalInt.empty();
   private OptionalLong slice = OptionalLong.empty();
   private final Map<Threshold, Long> thresholds = new EnumMap<>(Threshold.class);
   private @Nullable String problem;
 
-  /** Reads the properties that this function gives. */
-  public Settings(UnaryOperator<@Nullable String> properties) {
+  /** Reads these properties, or the system's if there are none. */
+  Settings(@Nullable Properties given) {
+    this.given = given;
     try {
-      library = properties.apply(LIBRARY);
-      tmpdir = properties.apply(TMPDIR);
-      kernel = properties.apply(KERNEL);
-      readRoute(properties.apply(ROUTE));
-      forcesJni = isNotAuto(CROSSING, properties.apply(CROSSING), "jni");
-      forbidsPins = isNotAuto(PINS, properties.apply(PINS), "never");
-      readThreads(properties.apply(THREADS));
-      readSlice(properties.apply(SLICE));
+      library = property(LIBRARY);
+      tmpdir = property(TMPDIR);
+      kernel = property(KERNEL);
+      route = Route.valueOf(choice(ROUTE, "auto", "native", "jdk").toUpperCase(Locale.ROOT));
+      boolean forcesJni = choice(CROSSING, "auto", "jni").equals("jni");
+      crossing = Crossing.of(forcesJni, Runtime.version().feature());
+      pins = choice(PINS, "auto", "never", "always");
+      readThreads(property(THREADS));
+      readSlice(property(SLICE));
       for (Threshold threshold : Threshold.values()) {
-        readThreshold(threshold, properties.apply(threshold.property));
+        readThreshold(threshold, property(threshold.property));
       }
     } catch (IllegalArgumentException | SecurityException e) {
       problem = e.getMessage();
       route = Route.JDK;
     }
+  }
+
+  /** Those of this JVM. */
+  public static Settings current() {
+    return current != null ? current : read();
   }
 
   /** What is wrong with a property, or null. The native library is then not loaded. */
@@ -85,13 +94,13 @@ public final class Settings {
     return route;
   }
 
-  boolean forcesJni() {
-    return forcesJni;
+  public Crossing crossing() {
+    return crossing;
   }
 
-  /** Whether the routed classes must stay in the JDK rather than pin an array. */
-  public boolean forbidsPins() {
-    return forbidsPins;
+  /** {@code auto}, {@code never} or {@code always}. Rust holds the rule that this steers. */
+  public String pins() {
+    return pins;
   }
 
   OptionalInt threads() {
@@ -108,7 +117,8 @@ public final class Settings {
   }
 
   public long get(Threshold threshold, long unset) {
-    return thresholds.getOrDefault(threshold, unset);
+    Long set = thresholds.get(threshold);
+    return set != null ? set : unset;
   }
 
   public static IllegalArgumentException bad(String property, String value, String choices) {
@@ -135,23 +145,24 @@ public final class Settings {
     return number > Long.MAX_VALUE >> shift ? Threshold.NEVER : number << shift;
   }
 
-  private static boolean isNotAuto(String property, @Nullable String text, String other) {
-    if (text != null && !text.equals("auto") && !text.equals(other)) {
-      throw bad(property, text, "one of auto, " + other);
+  private static synchronized Settings read() {
+    if (current == null) {
+      current = new Settings(null);
     }
-    return other.equals(text);
+    return current;
   }
 
-  private void readRoute(@Nullable String text) {
-    if (text != null) {
-      route =
-          switch (text) {
-            case "auto" -> Route.AUTO;
-            case "native" -> Route.NATIVE;
-            case "jdk" -> Route.JDK;
-            default -> throw bad(ROUTE, text, "one of auto, native, jdk");
-          };
+  private @Nullable String property(String name) {
+    return given != null ? given.getProperty(name) : System.getProperty(name);
+  }
+
+  /** The first choice is the default. */
+  private String choice(String name, String... choices) {
+    String text = property(name);
+    if (text != null && !List.of(choices).contains(text)) {
+      throw bad(name, text, "one of " + String.join(", ", choices));
     }
+    return text != null ? text : choices[0];
   }
 
   private void readThreads(@Nullable String text) {

@@ -31,22 +31,26 @@ public final class Tuning {
     return choice(threshold).value();
   }
 
+  /** The bytes from which a copy goes to Rust even if no worker can help with it. */
+  public long aloneFrom() {
+    boolean isFixed = threads == 1 || settings.overrides(Threshold.NATIVE_FROM);
+    return get(isFixed ? Threshold.NATIVE_FROM : Threshold.STREAM_FROM);
+  }
+
   public List<Value> describe() {
     List<Value> all = new ArrayList<>();
     String route = settings.route().name().toLowerCase(Locale.ROOT);
     all.add(new Value(Settings.ROUTE, route, routeReason()));
-    Crossing crossing = Crossing.of(settings, machine.jdk());
+    Crossing crossing = settings.crossing();
     all.add(
-        settings.forcesJni()
+        crossing == Crossing.JNI_BY_PROPERTY
             ? new Value(Settings.CROSSING, "jni", BY_PROPERTY)
             : new Value(
                 Settings.CROSSING,
                 "auto",
                 crossing.isDowncall() ? "this JDK has downcalls" : crossing.reason));
-    all.add(
-        settings.forbidsPins()
-            ? new Value(Settings.PINS, "never", BY_PROPERTY)
-            : new Value(Settings.PINS, "auto", "only where they can do other threads no harm"));
+    String pins = settings.pins();
+    all.add(new Value(Settings.PINS, pins, pins.equals("auto") ? "only where they fail nobody" : BY_PROPERTY));
     all.add(new Value(Settings.THREADS, Integer.toString(threads), threadsReason()));
     String why =
         settings.slice().isPresent() ? BY_PROPERTY : "other threads may have to wait for a slice";

@@ -8,7 +8,10 @@ public final class Utf8Defaults {
   /**
    * Chars. The JDK is slow on a script beyond Latin1, so Rust wins sooner on text that is in one.
    */
-  public static final int ENCODE_WIDE_FROM = Crossing.CURRENT.isDowncall() ? 32 : 48;
+  public static final int ENCODE_WIDE_FROM = 48;
+
+  /** The same where a call costs less. */
+  public static final int ENCODE_WIDE_BY_DOWNCALL_FROM = 32;
 
   /** Bytes. Latin1 with few accents is the last to draw level. */
   public static final long DECODE_FROM = 256;

@@ -2,24 +2,14 @@ package dev.oxcopy.internal.copy;
 
 import org.jspecify.annotations.Nullable;
 
-/** The JNI calls on arrays. Each native is private, so that only true {@link Facts} reach it. */
+/** The JNI calls on arrays. Those that trust {@link Facts} are private, so that only true ones reach them. */
 final class ArrayNatives {
   private ArrayNatives() {}
 
-  /**
-   * Checks and copies, under one pair of pins if the arrays are primitive.
-   *
-   * @param wholeBytes the size of the copy that this is a slice of, or 0
-   */
-  static void arraycopy(
-      Object src, int srcPos, Object dest, int destPos, int length, long wholeBytes) {
+  /** Checks and copies. Once begun, a copy of primitives can't fail. */
+  static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
     arraycopy0(
-        src, Facts.of(src), srcPos, dest, Facts.of(dest), destPos, length, src == dest, wholeBytes);
-  }
-
-  /** Throws what {@link #arraycopy} would before it copied anything. */
-  static void check(Object src, int srcPos, Object dest, int destPos, int length) {
-    check0(src, Facts.of(src), srcPos, dest, Facts.of(dest), destPos, length);
+        src, Facts.of(src), srcPos, dest, Facts.of(dest), destPos, length, src == dest, CopyDowncalls.trivial());
   }
 
   /**
@@ -45,8 +35,16 @@ final class ArrayNatives {
     return fillCount0(original, Facts.of(original), from, Facts.of(copy));
   }
 
-  /** Whether Rust can stream or share a big copy whose two ranges start this many bytes apart. */
-  static native boolean streamsOrShares(long distance);
+  /** Wakes the workers for a copy of this many bytes, and says whether any will help. */
+  static native boolean wakeWorkers(long bytes);
+
+  /** The bytes from which a JNI call copies in place, and not through a buffer. */
+  static native long inPlaceFrom();
+
+  /** Whether it does so only with {@link CopyDowncalls#trivial}. */
+  static native boolean needsTrivialDowncall();
+
+  static native String describeReach();
 
   private static native void arraycopy0(
       Object src,
@@ -57,10 +55,7 @@ final class ArrayNatives {
       int destPos,
       int length,
       boolean sameArray,
-      long wholeBytes);
-
-  private static native void check0(
-      Object src, long srcFacts, int srcPos, Object dest, long destFacts, int destPos, int length);
+      @Nullable Object trivial);
 
   private static native int newLength0(
       Object original,

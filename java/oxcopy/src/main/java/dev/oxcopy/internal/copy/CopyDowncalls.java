@@ -2,127 +2,198 @@ package dev.oxcopy.internal.copy;
 
 import dev.oxcopy.internal.access.Downcalls;
 import dev.oxcopy.internal.access.Unlocked;
+import dev.oxcopy.internal.config.Settings;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Array;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The downcalls on arrays and strings: twins of the JNI calls that pin nothing. Each declines what
- * it can't take or Rust refuses, with nothing written, and the JNI call then does it or throws.
+ * The downcalls on arrays and strings: twins of the JNI calls. Each declines if this JVM has none,
+ * if Rust refuses, or if the handle runs out of heap or stack. The JNI call then does it or throws.
  *
  * <p>The handles are private, so that only true {@link Facts} reach them. Each is called by name,
  * as the JIT inlines only a constant handle.
  */
 final class CopyDowncalls {
-  /** What {@link #charAt} and {@link #codePointAt} give when they decline. */
-  static final int DECLINED = -1;
+  /** The JDK compiles a new class for a handle once it has been called this often. */
+  private static final int CALLS_TO_SETTLE = 130;
 
-  private static final Downcalls ARRAYCOPY =
-      link(
-          "arraycopy",
-          Object.class,
-          long.class,
-          int.class,
-          Object.class,
-          long.class,
-          int.class,
-          int.class,
-          long.class);
+  private record Handles(
+      MethodHandle bytes,
+      MethodHandle ints,
+      MethodHandle chars,
+      MethodHandle longs,
+      MethodHandle doubles,
+      MethodHandle floats,
+      MethodHandle shorts,
+      MethodHandle charAt,
+      MethodHandle codePointAt,
+      MethodHandle getChars) {}
 
-  private static final MethodHandle BYTES = ARRAYCOPY.taking(byte[].class, byte[].class);
-  private static final MethodHandle INTS = ARRAYCOPY.taking(int[].class, int[].class);
-  private static final MethodHandle CHARS = ARRAYCOPY.taking(char[].class, char[].class);
-  private static final MethodHandle LONGS = ARRAYCOPY.taking(long[].class, long[].class);
-  private static final MethodHandle DOUBLES = ARRAYCOPY.taking(double[].class, double[].class);
-  private static final MethodHandle FLOATS = ARRAYCOPY.taking(float[].class, float[].class);
-  private static final MethodHandle SHORTS = ARRAYCOPY.taking(short[].class, short[].class);
+  /** What Rust calls on JDK 21, to be called back with no safepoint possible. */
+  private record Trivial(MethodHandle downcall) implements LongConsumer {
+    @Override
+    public void accept(long errand) {
+      try {
+        Downcalls.checked((long) downcall.invokeExact(errand));
+      } catch (Throwable e) {
+        throw Unlocked.unchecked(e);
+      }
+    }
+  }
 
-  private static final MethodHandle CHAR_AT =
-      link("char_at", Object.class, long.class, boolean.class, int.class).taking(byte[].class);
-  private static final MethodHandle CODE_POINT_AT =
-      link("code_point_at", Object.class, long.class, boolean.class, int.class)
-          .taking(byte[].class);
-  private static final MethodHandle GET_CHARS =
-      link(
-              "get_chars",
-              Object.class,
-              long.class,
-              boolean.class,
-              int.class,
-              int.class,
-              Object.class,
-              long.class,
-              int.class,
-              long.class)
-          .taking(byte[].class, char[].class);
+  private static @Nullable Handles staged;
+  private static @Nullable Trivial trivial;
+  private static @Nullable String failure;
+
+  /** A constant for the JIT. Its initializer only takes what is ready, so it can't fail. */
+  private static final class Fixed {
+    static final @Nullable Handles TO = staged;
+  }
 
   private CopyDowncalls() {}
 
-  /**
-   * Whether {@link #arraycopy} takes arrays like this one. No segment wraps a {@code boolean[]}.
-   */
-  static boolean takes(Object primitiveArray) {
-    return !(primitiveArray instanceof boolean[]);
+  /** Links what this JVM has, and calls each handle once. It must come before all else here. */
+  static void link() {
+    try {
+      if (Settings.current().crossing().isDowncall()) {
+        staged = tested(handles());
+      } else if (ArrayNatives.needsTrivialDowncall()) {
+        trivial = new Trivial(Downcalls.linkTrivial(MethodHandles.lookup(), "run_errand"));
+      }
+    } catch (UnsatisfiedLinkError e) {
+      failure = e.getMessage();
+    }
+    Class<?>[] kinds = {
+      byte.class, int.class, char.class, long.class, double.class, float.class, short.class
+    };
+    for (int call = 0; call < CALLS_TO_SETTLE; call++) {
+      Object array = Array.newInstance(kinds[Math.min(call, kinds.length - 1)], 2);
+      arraycopy(array, 0, array, 1, 1, 0);
+      character(new byte[1], true, 0, call == 0);
+      if (trivial != null) {
+        trivial.accept(0);
+      }
+    }
   }
 
-  /** As {@link ArrayNatives#arraycopy}. Returns whether it made the copy. */
+  static @Nullable String failure() {
+    return failure;
+  }
+
+  /** What each JNI copy passes to Rust. It must not get out: Rust trusts the number it is given. */
+  static @Nullable LongConsumer trivial() {
+    return trivial;
+  }
+
+  static boolean lacksTrivial() {
+    return trivial == null && ArrayNatives.needsTrivialDowncall();
+  }
+
+  /** Whether there are downcalls for this array. No segment wraps a {@code boolean[]}. */
+  static boolean takes(@Nullable Object array) {
+    return Fixed.TO != null && Facts.isPrimitive(Facts.of(array)) && !(array instanceof boolean[]);
+  }
+
+  /**
+   * As {@link ArrayNatives#arraycopy}. Returns whether it made the copy.
+   *
+   * @param whole the bytes of the copy that this is a slice of, or 0
+   */
   static boolean arraycopy(Object src, int from, Object dest, int to, int length, long whole) {
+    Handles h = Fixed.TO;
     long result;
     try {
-      if (src instanceof byte[] a && dest instanceof byte[] b) {
-        result = (long) BYTES.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+      if (h == null) {
+        return false;
+      } else if (src instanceof byte[] a && dest instanceof byte[] b) {
+        result = (long) h.bytes.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof int[] a && dest instanceof int[] b) {
-        result = (long) INTS.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result = (long) h.ints.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof char[] a && dest instanceof char[] b) {
-        result = (long) CHARS.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result = (long) h.chars.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof long[] a && dest instanceof long[] b) {
-        result = (long) LONGS.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result = (long) h.longs.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof double[] a && dest instanceof double[] b) {
-        result =
-            (long) DOUBLES.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result = (long) h.doubles.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof float[] a && dest instanceof float[] b) {
-        result = (long) FLOATS.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result = (long) h.floats.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof short[] a && dest instanceof short[] b) {
-        result = (long) SHORTS.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result = (long) h.shorts.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else {
         return false;
       }
-    } catch (Throwable e) {
-      throw Unlocked.unchecked(e);
+    } catch (Throwable noRoom) {
+      return false;
     }
     return !Downcalls.isRefusal(result);
   }
 
   /** As {@link StringNatives#getChars}. Returns whether it made the copy. */
   static boolean getChars(
-      byte[] value, boolean latin1, int begin, int end, char[] dst, int dstBegin, long whole) {
+      byte @Nullable [] value, boolean latin1, int begin, int end, char[] dst, int at, long whole) {
+    if (Fixed.TO == null || value == null || dst == null) {
+      return false;
+    }
+    long result;
     try {
-      return !Downcalls.isRefusal(
-          (long)
-              GET_CHARS.invokeExact(
-                  value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), dstBegin, whole));
+      result = (long) Fixed.TO.getChars.invokeExact(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), at, whole);
+    } catch (Throwable noRoom) {
+      return false;
+    }
+    return !Downcalls.isRefusal(result);
+  }
+
+  /** The char or the code point at an index, or a negative number to decline. */
+  static int character(byte @Nullable [] value, boolean latin1, int index, boolean codePoint) {
+    if (Fixed.TO == null || value == null) {
+      return -1;
+    }
+    long result;
+    try {
+      result = codePoint
+          ? (long) Fixed.TO.codePointAt.invokeExact(value, Facts.of(value), latin1, index)
+          : (long) Fixed.TO.charAt.invokeExact(value, Facts.of(value), latin1, index);
+    } catch (Throwable noRoom) {
+      return -1;
+    }
+    return (int) Downcalls.checked(result);
+  }
+
+  private static Handles tested(Handles h) {
+    int[] a = {1, 2};
+    long result;
+    try {
+      result = (long) h.ints.invokeExact(a, Facts.of(a), 0, a, Facts.of(a), 1, 1, 0L);
     } catch (Throwable e) {
       throw Unlocked.unchecked(e);
     }
-  }
-
-  static int charAt(byte[] value, boolean latin1, int index) {
-    try {
-      return character((long) CHAR_AT.invokeExact(value, Facts.of(value), latin1, index));
-    } catch (Throwable e) {
-      throw Unlocked.unchecked(e);
+    if (result != 0 || a[1] != 1) {
+      throw new UnsatisfiedLinkError("they failed their self-test");
     }
+    return h;
   }
 
-  static int codePointAt(byte[] value, boolean latin1, int index) {
-    try {
-      return character((long) CODE_POINT_AT.invokeExact(value, Facts.of(value), latin1, index));
-    } catch (Throwable e) {
-      throw Unlocked.unchecked(e);
-    }
-  }
-
-  private static int character(long result) {
-    return Downcalls.isRefusal(result) ? DECLINED : (int) result;
+  private static Handles handles() {
+    Class<?> array = Object.class;
+    Class<?> facts = long.class;
+    Class<?> index = int.class;
+    Class<?> coder = boolean.class;
+    Downcalls copy = link("arraycopy", array, facts, index, array, facts, index, index, long.class);
+    return new Handles(
+        copy.taking(byte[].class, byte[].class),
+        copy.taking(int[].class, int[].class),
+        copy.taking(char[].class, char[].class),
+        copy.taking(long[].class, long[].class),
+        copy.taking(double[].class, double[].class),
+        copy.taking(float[].class, float[].class),
+        copy.taking(short[].class, short[].class),
+        link("char_at", array, facts, coder, index).taking(byte[].class),
+        link("code_point_at", array, facts, coder, index).taking(byte[].class),
+        link("get_chars", array, facts, coder, index, index, array, facts, index, long.class)
+            .taking(byte[].class, char[].class));
   }
 
   private static Downcalls link(String name, Class<?>... parameters) {

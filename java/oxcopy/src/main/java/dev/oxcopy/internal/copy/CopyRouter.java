@@ -4,43 +4,41 @@ import dev.oxcopy.internal.config.Defaults;
 import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Threshold;
-import dev.oxcopy.internal.load.Library;
 import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the side for each call of {@code Intrinsics} that is not plainly small. A call with a bad
- * argument goes to the JDK whole, which throws before anything is written.
+ * argument goes to the JDK whole, which throws before anything is written. So does a call that
+ * finds no {@link Headroom} for setting up, which is why this class has no static initializer.
  */
 public final class CopyRouter {
-  /** Whether every call goes to Rust. */
-  public static final boolean ALL_IN_RUST =
-      Settings.CURRENT.route() == Settings.Route.NATIVE && Library.AVAILABLE;
+  /**
+   * Copies of fewer elements go to the JDK, whatever their kind, and load nothing. It is 0 until the
+   * properties are read, and negative if they send every call to Rust.
+   */
+  public static int small;
 
-  /** Copies of fewer bytes go to the JDK, and load nothing. */
-  private static final long FLOOR = floor(Settings.CURRENT);
-
-  /** Copies of fewer elements are below the floor, whatever their kind. */
-  public static final int SMALL =
-      ALL_IN_RUST ? Integer.MIN_VALUE : (int) Math.min(FLOOR / Long.BYTES, Integer.MAX_VALUE);
-
-  /** Whether the library has been loaded, or has failed to be. A stale false costs one probe. */
-  private static boolean started;
+  /** Null until a big copy has set it up. A stale null here, or 0 above, costs one probe. */
+  private static @Nullable LargeCopies large;
 
   private CopyRouter() {}
 
+  /** Whether every call goes to Rust. */
+  public static boolean allInRust() {
+    return small <= 0 && (small < 0 || (trySetUp(false) && small < 0));
+  }
+
   /** As {@link System#arraycopy}. */
   public static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
-    if (ALL_IN_RUST) {
+    if (allInRust()) {
       NativeCopies.arraycopy(src, srcPos, dest, destPos, length);
       return;
     }
-    long source = Facts.of(src);
-    long destination = Facts.of(dest);
-    if (Facts.isSameKind(source, destination)
-        && isLarge(length, Facts.width(source))
-        && fits(srcPos, length, Facts.length(source))
-        && fits(destPos, length, Facts.length(destination))) {
-      LargeCopies.arraycopy(source, src, srcPos, dest, destPos, length);
+    LargeCopies copies = small > 0 && Facts.isValid(src, srcPos, dest, destPos, length)
+        ? ifLarge(length, Facts.width(Facts.of(src))) : null;
+    if (copies != null) {
+      copies.arraycopy(src, srcPos, dest, destPos, length);
     } else {
       System.arraycopy(src, srcPos, dest, destPos, length);
     }
@@ -48,15 +46,14 @@ public final class CopyRouter {
 
   /** As {@link String#getChars}. */
   public static void getChars(String s, int begin, int end, char[] dst, int dstBegin) {
-    int length = end - begin;
-    if (ALL_IN_RUST) {
+    if (allInRust()) {
       NativeCopies.getChars(s, begin, end, dst, dstBegin);
-    } else if (s != null
-        && dst != null
-        && isLarge(length, Character.BYTES)
-        && fits(begin, length, s.length())
-        && fits(dstBegin, length, dst.length)) {
-      LargeCopies.getChars(s, begin, dst, dstBegin, length);
+      return;
+    }
+    LargeCopies copies = small > 0 && Facts.isValidGetChars(s, begin, end, dst, dstBegin)
+        ? ifLarge(end - begin, Character.BYTES) : null;
+    if (copies != null) {
+      copies.getChars(s, begin, dst, dstBegin, end - begin);
     } else {
       s.getChars(begin, end, dst, dstBegin);
     }
@@ -64,71 +61,76 @@ public final class CopyRouter {
 
   /** Whether the JDK should make this copy of a primitive array. */
   public static boolean staysInJdk(Object original, int from, int to) {
-    return to - from < SMALL || !(ALL_IN_RUST || gainsFromRust(original, from, to));
+    return to - from < small || !(allInRust() || gainsFromRust(original, from, to));
   }
 
   /**
    * As {@code Arrays.copyOf}, for a primitive array of {@code type} that does not stay in the JDK.
    */
   public static Object copyOf(Class<?> type, Object original, int newLength) {
-    return ALL_IN_RUST
+    return allInRust()
         ? NativeCopies.copyOf(type, original, false, 0, newLength)
         : copyOfRange(type, original, 0, newLength);
   }
 
   /** The same for {@code Arrays.copyOfRange}. */
   public static Object copyOfRange(Class<?> type, Object original, int from, int to) {
-    if (ALL_IN_RUST) {
-      return NativeCopies.copyOf(type, original, true, from, to);
-    }
-    Object copy = Array.newInstance(type.getComponentType(), to - from);
-    LargeCopies.fill(original, from, copy, Math.min(to, Array.getLength(original)) - from);
-    return copy;
+    return NativeCopies.copyOf(type, original, true, from, to);
   }
 
-  /** Loads the library if nothing has yet, however little stack or heap is left. */
-  public static void start() {
-    LargeCopies.start();
-    started = true;
+  /** Sets up all that a copy can need, or throws. Says where big copies go, for the status. */
+  public static String start() {
+    return setUpLarge().description;
   }
 
   private static boolean gainsFromRust(Object original, int from, int to) {
-    if (original == null || from < 0 || to < from) {
+    if (small == 0 || original == null || from < 0 || to < from) {
       return false;
     }
-    long facts = Facts.of(original);
-    int count = Math.min(to, Facts.length(facts)) - from;
-    int width = Facts.width(facts);
-    return isLarge(count, width) && LargeCopies.fillsFaster(original, (long) count * width);
+    int count = Math.min(to, Array.getLength(original)) - from;
+    int width = Facts.width(Facts.of(original));
+    LargeCopies copies = ifLarge(count, width);
+    return copies != null && copies.fillsFaster(original, (long) count * width);
   }
 
-  private static boolean isLarge(int length, int width) {
-    return length > 0 && (long) length * width >= FLOOR && hasStarted();
+  private static @Nullable LargeCopies ifLarge(int length, int width) {
+    boolean isLarge = (long) length * width >= (long) small * Long.BYTES;
+    return isLarge && (large != null || trySetUp(true)) ? large : null;
   }
 
-  /** Loads the library if there is room. The JDK can make this copy, and all later ones, if not. */
-  private static boolean hasStarted() {
+  private static boolean trySetUp(boolean forLarge) {
     try {
-      if (!started && Headroom.isEnough()) {
-        start();
+      if (!Headroom.isEnough()) {
+        return false;
+      } else if (forLarge || Settings.current().route() == Settings.Route.NATIVE) {
+        setUpLarge();
+      } else {
+        small = smallBelow(Settings.current());
       }
-      return started;
+      return true;
     } catch (Error e) {
-      // The JDK wraps a failed initializer's cause in errors of many kinds.
+      // The JDK can make this copy, and a later one tries again.
+      Headroom.rest();
       return false;
     }
   }
 
-  private static boolean fits(int position, int length, int arrayLength) {
-    return position >= 0 && position <= arrayLength - length;
+  private static LargeCopies setUpLarge() {
+    LargeCopies copies = large;
+    if (copies == null) {
+      copies = new LargeCopies();
+      large = copies;
+    }
+    small = copies.allInRust ? Integer.MIN_VALUE : smallBelow(Settings.current());
+    return copies;
   }
 
-  private static long floor(Settings settings) {
-    if (settings.route() == Settings.Route.JDK) {
-      return Threshold.NEVER;
+  private static int smallBelow(Settings settings) {
+    long floor = settings.route() == Settings.Route.JDK ? Threshold.NEVER : Defaults.COPY_FLOOR;
+    if (floor != Threshold.NEVER) {
+      floor = Math.min(floor, settings.get(Threshold.NATIVE_FROM, floor));
+      floor = Math.min(floor, settings.get(Threshold.COPY_OF_FROM, floor));
     }
-    long floor = Defaults.COPY_FLOOR;
-    floor = Math.min(floor, settings.get(Threshold.NATIVE_FROM, floor));
-    return Math.min(floor, settings.get(Threshold.COPY_OF_FROM, floor));
+    return (int) Math.max(1, Math.min(floor / Long.BYTES, Integer.MAX_VALUE));
   }
 }

@@ -34,7 +34,7 @@ final class Facts {
     } else if (o instanceof boolean[] array) {
       return pack('Z', 1, array.length);
     } else if (o instanceof Object[] array) {
-      return pack(REFERENCE, Long.BYTES, array.length);
+      return pack(REFERENCE, Integer.BYTES, array.length);
     }
     return NO_ARRAY;
   }
@@ -48,21 +48,36 @@ final class Facts {
     return pack(element.isPrimitive() ? element.descriptorString().charAt(0) : REFERENCE, 0, 0);
   }
 
-  static boolean isSameKind(long facts, long other) {
-    return facts != NO_ARRAY && facts >>> 32 == other >>> 32;
+  /** Whether this {@code arraycopy} passes every check but that of the references it stores. */
+  static boolean isValid(Object src, int srcPos, Object dest, int destPos, int length) {
+    long source = of(src);
+    long destination = of(dest);
+    return source != NO_ARRAY
+        && source >>> 32 == destination >>> 32
+        && fits(srcPos, length, (int) source)
+        && fits(destPos, length, (int) destination);
+  }
+
+  /** Whether this {@code getChars} passes every check. */
+  static boolean isValidGetChars(String s, int begin, int end, char[] dst, int dstBegin) {
+    return s != null
+        && dst != null
+        && begin <= end
+        && fits(begin, end - begin, s.length())
+        && fits(dstBegin, end - begin, dst.length);
   }
 
   static boolean isPrimitive(long facts) {
     return facts != NO_ARRAY && facts >>> 40 != REFERENCE;
   }
 
-  /** Bytes per element. A reference takes at most this many. */
+  /** Bytes per element. A reference is taken to be compressed. */
   static int width(long facts) {
     return (byte) (facts >>> 32);
   }
 
-  static int length(long facts) {
-    return (int) facts;
+  private static boolean fits(int position, int count, int length) {
+    return (position | count) >= 0 && position <= length - count;
   }
 
   private static long pack(char kind, int width, int length) {

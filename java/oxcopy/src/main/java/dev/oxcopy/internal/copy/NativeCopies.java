@@ -1,47 +1,55 @@
 package dev.oxcopy.internal.copy;
 
 import dev.oxcopy.internal.access.StringStorage;
-import dev.oxcopy.internal.config.Crossing;
-import dev.oxcopy.internal.load.ControlNatives;
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.load.Library;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes each call to Rust, which checks it and carries it out: by a downcall if it can, and else
- * through JNI. A call that Rust refuses goes through JNI too, as only that can throw.
+ * Takes each call to Rust, which checks it and carries it out: by downcalls if it can, and else in
+ * one JNI call, which needs no heap and is the only way to throw.
  *
- * <p>{@link Library#require} must come first.
+ * <p>A downcall can fail for want of heap or stack even after it has copied. So it gets only work
+ * that JNI can then do again: never a range that overlaps itself.
+ *
+ * <p>{@link #require} must come first.
  */
 public final class NativeCopies {
-  /** Why downcalls are not in use though {@link Crossing} chose them, or null. */
-  static final @Nullable String LINK_FAILURE = Crossing.CURRENT.isDowncall() ? link() : null;
+  /** A shift by fewer elements would take too many downcalls. */
+  private static final int MIN_DISTANCE = 1 << 10;
 
-  static final boolean DOWNCALLS = Crossing.CURRENT.isDowncall() && LINK_FAILURE == null;
+  private record Links(StringStorage strings, int slice, Slices.Mover mover) {}
 
-  /** Moves a slice of a valid copy in Rust, with no regard for the collector. */
-  static final Slices.Mover MOVER = new InRust();
+  private static @Nullable Links staged;
+  private static volatile boolean ready;
 
-  /** Under {@code -Xcheck:jni} a slice goes through a native buffer, which this bounds. */
-  private static final long BUFFERED_SLICE = 64 << 10;
-
-  static final long SLICE =
-      ControlNatives.pinsArrays()
-          ? Library.TUNING.slice
-          : Math.min(Library.TUNING.slice, BUFFERED_SLICE);
-
-  /** This many elements are one slice, whatever their kind. */
-  private static final int ONE_SLICE = (int) (SLICE / Long.BYTES);
-
-  private static final StringStorage STRINGS = StringStorage.access(MethodHandles.lookup());
+  /** A constant for the JIT. Its initializer only takes what is ready, so it can't fail. */
+  private static final class Fixed {
+    static final Links LINKS = staged;
+  }
 
   private NativeCopies() {}
 
+  /** Loads the library and links what copies use, unless that is done. After an error, try again. */
+  public static void require() {
+    if (!ready) {
+      setUp();
+    }
+  }
+
+  /** Why the downcalls that this JDK should have could not be linked, or null. */
+  public static @Nullable String linkFailure() {
+    return CopyDowncalls.failure();
+  }
+
   /** As {@link System#arraycopy}. */
   public static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
-    if (length <= ONE_SLICE) {
-      slice(src, srcPos, dest, destPos, length, 0);
+    if (length <= Fixed.LINKS.slice / Long.BYTES && src != dest) {
+      if (!CopyDowncalls.arraycopy(src, srcPos, dest, destPos, length, 0)) {
+        ArrayNatives.arraycopy(src, srcPos, dest, destPos, length);
+      }
     } else {
       arraycopyInSlices(src, srcPos, dest, destPos, length);
     }
@@ -72,35 +80,28 @@ public final class NativeCopies {
 
   /** As {@link String#charAt} on a string that is stored as {@code value}. */
   public static char storedCharAt(byte @Nullable [] value, boolean latin1, int index) {
-    int found =
-        DOWNCALLS && value != null
-            ? CopyDowncalls.charAt(value, latin1, index)
-            : CopyDowncalls.DECLINED;
-    return found != CopyDowncalls.DECLINED
-        ? (char) found
-        : StringNatives.charAt(value, latin1, index);
+    int found = CopyDowncalls.character(value, latin1, index, false);
+    return found >= 0 ? (char) found : StringNatives.charAt(value, latin1, index);
   }
 
   /** As {@link String#codePointAt}. */
   public static int codePointAt(String s, int index) {
     byte[] value = value(s);
     boolean latin1 = isStoredAsLatin1(s);
-    int found =
-        DOWNCALLS && value != null
-            ? CopyDowncalls.codePointAt(value, latin1, index)
-            : CopyDowncalls.DECLINED;
-    return found != CopyDowncalls.DECLINED
-        ? found
-        : StringNatives.codePointAt(value, latin1, index);
+    int found = CopyDowncalls.character(value, latin1, index, true);
+    return found >= 0 ? found : StringNatives.codePointAt(value, latin1, index);
   }
 
   /** As {@link String#getChars}. */
   public static void getChars(String s, int begin, int end, char[] dst, int dstBegin) {
-    if (end - begin <= ONE_SLICE) {
-      sliceOfString(s, begin, end, dst, dstBegin, 0L);
-    } else {
-      StringNatives.checkGetChars(value(s), isStoredAsLatin1(s), begin, end, dst, dstBegin);
-      Slices.copy(s, begin, dst, dstBegin, end - begin, Character.BYTES, SLICE, MOVER);
+    int slice = Fixed.LINKS.slice / Character.BYTES;
+    byte[] value = value(s);
+    boolean latin1 = isStoredAsLatin1(s);
+    boolean isShort = end - begin <= slice / 4;
+    if (!isShort && CopyDowncalls.takes(dst) && Facts.isValidGetChars(s, begin, end, dst, dstBegin)) {
+      Slices.copy(s, begin, dst, dstBegin, end - begin, slice, Fixed.LINKS.mover);
+    } else if (!(isShort && CopyDowncalls.getChars(value, latin1, begin, end, dst, dstBegin, 0))) {
+      StringNatives.getChars(value, latin1, begin, end, dst, dstBegin);
     }
   }
 
@@ -109,15 +110,45 @@ public final class NativeCopies {
     return StringNatives.isLatin1(s);
   }
 
+  /** Whether Rust copies this many bytes between arrays like this one with no buffer. */
+  static boolean isInPlace(Object primitiveArray, long bytes) {
+    return CopyDowncalls.takes(primitiveArray)
+        || (bytes >= ArrayNatives.inPlaceFrom() && !CopyDowncalls.lacksTrivial());
+  }
+
+  /** How big copies reach their arrays, for the status. */
+  static String describe() {
+    if (CopyDowncalls.takes(new byte[0])) {
+      return "in place with no pin, a slice at a time in critical downcalls";
+    }
+    return CopyDowncalls.lacksTrivial() ? "through a buffer" : ArrayNatives.describeReach();
+  }
+
+  private static synchronized void setUp() {
+    Library.require();
+    if (!ready) {
+      Headroom.require();
+      StringStorage strings = StringStorage.access(MethodHandles.lookup());
+      staged = new Links(strings, (int) Library.tuning().slice, new InRust());
+      CopyDowncalls.link();
+      // One call of each kind leaves nothing to be loaded or linked at a worse time.
+      char[] trial = (char[]) copyOf(null, new char[1], false, 0, 2);
+      Slices.copy("ab", 0, trial, 0, 2, 1, Fixed.LINKS.mover);
+      Slices.copy(trial, 0, trial, 1, 1, 1, Fixed.LINKS.mover);
+      ready = true;
+    }
+  }
+
   private static void arraycopyInSlices(
       Object src, int srcPos, Object dest, int destPos, int length) {
-    long facts = Facts.of(src);
-    if (Facts.isPrimitive(facts)) {
-      ArrayNatives.check(src, srcPos, dest, destPos, length);
-      Slices.copy(src, srcPos, dest, destPos, length, Facts.width(facts), SLICE, MOVER);
+    int distance = src == dest ? Math.abs(destPos - srcPos) : Integer.MAX_VALUE;
+    if (CopyDowncalls.takes(src)
+        && distance >= Math.min(length, MIN_DISTANCE)
+        && Facts.isValid(src, srcPos, dest, destPos, length)) {
+      int slice = Math.min(Fixed.LINKS.slice / Facts.width(Facts.of(src)), distance);
+      Slices.copy(src, srcPos, dest, destPos, length, slice, Fixed.LINKS.mover);
     } else {
-      // References are never pinned, and each JNI call on one lets a safepoint happen.
-      ArrayNatives.arraycopy(src, srcPos, dest, destPos, length, 0);
+      ArrayNatives.arraycopy(src, srcPos, dest, destPos, length);
     }
   }
 
@@ -131,51 +162,33 @@ public final class NativeCopies {
     return copy;
   }
 
-  private static void slice(
-      Object src, int srcPos, Object dest, int destPos, int length, long whole) {
-    if (!(DOWNCALLS && CopyDowncalls.arraycopy(src, srcPos, dest, destPos, length, whole))) {
-      ArrayNatives.arraycopy(src, srcPos, dest, destPos, length, whole);
-    }
-  }
-
-  private static void sliceOfString(
-      String s, int begin, int end, char[] dst, int dstBegin, long whole) {
-    byte[] value = value(s);
-    boolean latin1 = isStoredAsLatin1(s);
-    if (!(DOWNCALLS
-        && value != null
-        && dst != null
-        && CopyDowncalls.getChars(value, latin1, begin, end, dst, dstBegin, whole))) {
-      StringNatives.getChars(value, latin1, begin, end, dst, dstBegin, whole);
-    }
-  }
-
   private static byte @Nullable [] value(@Nullable String s) {
-    return s == null ? null : STRINGS.value(s);
+    return s == null ? null : Fixed.LINKS.strings.value(s);
   }
 
   private static boolean isStoredAsLatin1(@Nullable String s) {
-    return s != null && STRINGS.isLatin1(s);
-  }
-
-  /** Links the downcalls and tries one. Returns what went wrong, or null. */
-  private static @Nullable String link() {
-    try {
-      int[] shifted = {1, 2, 3};
-      boolean right = CopyDowncalls.arraycopy(shifted, 0, shifted, 1, 2, 0) && shifted[2] == 2;
-      return right ? null : "they failed their self-test";
-    } catch (LinkageError e) {
-      return e.toString();
-    }
+    return s != null && Fixed.LINKS.strings.isLatin1(s);
   }
 
   private static final class InRust implements Slices.Mover {
     @Override
-    public void move(Object src, int srcPos, Object dest, int destPos, int count, long wholeBytes) {
+    public void move(Object src, int from, Object dest, int to, int count, int whole) {
+      int width = Facts.width(Facts.of(dest));
+      long apart = (long) width * (src == dest ? Math.min(whole, Math.abs(to - from)) : whole);
+      long bytes = (long) width * count;
+      boolean downcall = bytes <= Math.min(apart, Fixed.LINKS.slice) && Headroom.hasHeap();
+      if (downcall) {
+        ArrayNatives.wakeWorkers(apart);
+      }
       if (src instanceof String s) {
-        sliceOfString(s, srcPos, srcPos + count, (char[]) dest, destPos, wholeBytes);
-      } else {
-        slice(src, srcPos, dest, destPos, count, wholeBytes);
+        byte[] value = value(s);
+        boolean latin1 = isStoredAsLatin1(s);
+        char[] dst = (char[]) dest;
+        if (!(downcall && CopyDowncalls.getChars(value, latin1, from, from + count, dst, to, apart))) {
+          StringNatives.getChars(value, latin1, from, from + count, dst, to);
+        }
+      } else if (!(downcall && CopyDowncalls.arraycopy(src, from, dest, to, count, (long) width * whole))) {
+        ArrayNatives.arraycopy(src, from, dest, to, count);
       }
     }
   }

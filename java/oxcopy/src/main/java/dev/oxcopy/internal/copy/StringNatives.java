@@ -21,27 +21,10 @@ final class StringNatives {
     return codePointAt0(value, Facts.of(value), latin1, index);
   }
 
-  /**
-   * Checks and copies, under one pair of pins.
-   *
-   * @param value must be a string's own
-   * @param wholeBytes the size of the copy that this is a slice of, or 0
-   */
+  /** Checks and copies. {@code value} must be a string's own. */
   static void getChars(
-      byte @Nullable [] value,
-      boolean latin1,
-      int begin,
-      int end,
-      char[] dst,
-      int dstBegin,
-      long wholeBytes) {
-    getChars0(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), dstBegin, wholeBytes);
-  }
-
-  /** Throws what {@link #getChars} would. */
-  static void checkGetChars(
       byte @Nullable [] value, boolean latin1, int begin, int end, char[] dst, int dstBegin) {
-    checkGetChars0(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), dstBegin);
+    getChars0(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), dstBegin, CopyDowncalls.trivial());
   }
 
   private static native boolean isLatin10(String s);
@@ -60,15 +43,5 @@ final class StringNatives {
       Object dst,
       long dstFacts,
       int dstBegin,
-      long wholeBytes);
-
-  private static native void checkGetChars0(
-      @Nullable Object value,
-      long facts,
-      boolean latin1,
-      int begin,
-      int end,
-      Object dst,
-      long dstFacts,
-      int dstBegin);
+      @Nullable Object trivial);
 }

@@ -8,9 +8,9 @@ public final class ControlNatives {
   public static native String kernels();
 
   /** Must come before any native below or in another class. {@code kernel} indexes the above. */
-  static native void start(int jdk, int kernel, int threads, long streamFrom, long shareFrom);
+  static native void start(int jdk, int kernel, int threads, long streamFrom, long shareFrom, long slice, String pins, boolean downcalls);
 
-  /** Whether a trial copy within a pinned array comes out right. */
+  /** Whether trial copies, through JNI and by the kernel, come out right. */
   static native boolean copiesRightly();
 
   /** The last char of a string that is not empty, read from its private fields. */
@@ -20,10 +20,10 @@ public final class ControlNatives {
 
   private static native char lastChar0(String s, int length);
 
-  /** False under {@code -Xcheck:jni}, where arrays go through a buffer instead. */
-  public static native boolean pinsArrays();
-
   public static native long copiedBytes();
+
+  /** Those of the copied bytes that went through a buffer. */
+  public static native long bufferedBytes();
 
   /** Lets the tests show, on the shipped binary, that a panic harms nothing. */
   public static native void panicWhilePinned();

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.load;
 
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Machine;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Threshold;
@@ -8,14 +9,24 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The native library, loaded, started and tried out when this class is first used. */
+/**
+ * The native library, loaded, started and tried out when it is first asked for.
+ *
+ * <p>A library that is missing, refused or set up wrongly stays so, and that is the outcome. Any
+ * other {@link Error} is the moment's: it reaches the caller, and the next call goes on from the
+ * step that failed.
+ */
 public final class Library {
-  public static final Tuning TUNING = new Tuning(Settings.CURRENT, Machine.current());
+  private static volatile @Nullable Outcome outcome;
+  private static volatile boolean available;
 
-  private static final Outcome OUTCOME = start(Settings.CURRENT);
+  // How far the attempts have got. The class's lock guards these.
+  private static boolean attempting;
+  private static @Nullable Found found;
+  private static boolean started;
+  private static @Nullable Tuning tuning;
 
-  /** A constant, so that compiled code pays nothing to ask. */
-  public static final boolean AVAILABLE = OUTCOME.failure() == null;
+  private record Found(String origin, List<String> notes) {}
 
   /** Either the origin and kernel are null, or the failure is. */
   public record Outcome(
@@ -37,53 +48,92 @@ public final class Library {
 
   private Library() {}
 
+  /** Loads the library if nothing has yet. */
   public static Outcome outcome() {
-    return OUTCOME;
+    Outcome known = outcome;
+    return known != null ? known : attempt();
+  }
+
+  /** The values in force. Loads the library if nothing has yet. */
+  public static Tuning tuning() {
+    outcome();
+    return tuning;
+  }
+
+  /** Whether the library is in use. Loads it if nothing has yet. */
+  public static boolean isAvailable() {
+    return available || outcome().failure() == null;
   }
 
   /** Comes before every native call of a class that has no fallback. */
   public static void require() {
-    if (!AVAILABLE) {
+    if (!isAvailable()) {
       throw unavailable();
     }
   }
 
   private static UnsatisfiedLinkError unavailable() {
     UnsatisfiedLinkError error =
-        new UnsatisfiedLinkError("oxcopy has no native library: " + OUTCOME.reason());
-    error.initCause(OUTCOME.failure());
+        new UnsatisfiedLinkError("oxcopy has no native library: " + outcome().reason());
+    error.initCause(outcome().failure());
     return error;
   }
 
+  private static synchronized Outcome attempt() {
+    if (outcome != null) {
+      return outcome;
+    } else if (attempting) {
+      throw new UnsatisfiedLinkError("oxcopy was called by code that its own loading runs");
+    }
+    Headroom.require();
+    attempting = true;
+    try {
+      Settings settings = Settings.current();
+      tuning = new Tuning(settings, Machine.current());
+      Outcome result = start(settings);
+      outcome = result;
+      available = result.failure() == null;
+      return result;
+    } finally {
+      attempting = false;
+    }
+  }
+
   private static Outcome start(Settings settings) {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = found != null ? found.notes() : new ArrayList<>();
     try {
       if (settings.problem() != null) {
         throw new IllegalArgumentException(settings.problem());
+      } else if (found == null) {
+        found = new Found(new Loader(settings, notes).load(), notes);
       }
-      String origin = new Loader(settings, notes).load();
       List<String> kernels = List.of(ControlNatives.kernels().split(",", -1));
       String kernel = settings.kernel() != null ? settings.kernel() : kernels.get(0);
       if (!kernels.contains(kernel)) {
         String choices = "one of " + String.join(", ", kernels) + " on this CPU";
         throw Settings.bad(Settings.KERNEL, kernel, choices);
       }
-      ControlNatives.start(
-          TUNING.machine.jdk(),
-          kernels.indexOf(kernel),
-          TUNING.threads,
-          TUNING.get(Threshold.STREAM_FROM),
-          TUNING.get(Threshold.SHARE_FROM));
+      if (!started) {
+        ControlNatives.start(
+            tuning.machine.jdk(),
+            kernels.indexOf(kernel),
+            tuning.threads,
+            tuning.get(Threshold.STREAM_FROM),
+            tuning.get(Threshold.SHARE_FROM),
+            tuning.slice,
+            settings.pins(),
+            settings.crossing().allowsDowncalls());
+        started = true;
+      }
       selfTest();
-      return new Outcome(origin, kernel, null, notes);
+      return new Outcome(found.origin(), kernel, null, notes);
     } catch (IllegalCallerException e) {
       Module ours = Library.class.getModule();
       String module = ours.isNamed() ? ours.getName() : "ALL-UNNAMED";
       Throwable failure =
           new UnsatisfiedLinkError("native access is denied; add --enable-native-access=" + module);
       return new Outcome(null, null, failure.initCause(e), notes);
-    } catch (RuntimeException | Error e) {
-      // Whatever left a static initializer would break the routed classes for good.
+    } catch (RuntimeException | UnsatisfiedLinkError e) {
       return new Outcome(null, null, e, notes);
     }
   }

@@ -12,9 +12,9 @@ import java.util.List;
 
 /** Finds the native library: the file that is named, or else the library path, then the jar. */
 final class Loader {
-  private static final String FILE = System.mapLibraryName(Binding.NAME);
   static final String LIBRARY_PATH = "java.library.path";
 
+  private final String fileName = System.mapLibraryName(Binding.NAME);
   private final Class<?>[] classes = NativeClasses.present();
   private final Settings settings;
   private final List<String> notes;
@@ -36,7 +36,7 @@ final class Loader {
       }
       loadCopy(PrivateCopy.read(onLibraryPath()));
       return LIBRARY_PATH + ", as a private copy";
-    } catch (IOException | LinkageError e) {
+    } catch (IOException | UnsatisfiedLinkError e) {
       // Most users have only the jar, so finding no file is not worth a note.
       if (!String.valueOf(e.getMessage()).startsWith("no " + Binding.NAME + " in ")) {
         notes.add("passed over the library on " + LIBRARY_PATH + ": " + e.getMessage());
@@ -46,9 +46,9 @@ final class Loader {
   }
 
   /** The file that {@code System.loadLibrary} found. An empty entry means the working directory. */
-  private static Path onLibraryPath() throws IOException {
+  private Path onLibraryPath() throws IOException {
     for (String folder : System.getProperty(LIBRARY_PATH, "").split(File.pathSeparator, -1)) {
-      File file = new File(folder.isEmpty() ? "." : folder, FILE);
+      File file = new File(folder.isEmpty() ? "." : folder, fileName);
       if (file.isFile()) {
         return file.toPath();
       }
@@ -69,8 +69,8 @@ final class Loader {
       return file.toString();
     } catch (BadFolder e) {
       throw e;
-    } catch (IOException | IllegalArgumentException | LinkageError e) {
-      String choices = "the path of a " + FILE + " of version " + Build.VERSION;
+    } catch (IOException | IllegalArgumentException | UnsatisfiedLinkError e) {
+      String choices = "the path of a " + fileName + " of version " + Build.VERSION;
       throw failure(Settings.bad(Settings.LIBRARY, settings.library(), choices).getMessage(), e);
     }
   }
@@ -79,7 +79,7 @@ final class Loader {
     String remedy = "build one and name it in " + Settings.LIBRARY;
     byte[] library;
     try {
-      library = Bundled.read(FILE);
+      library = Bundled.read(fileName);
     } catch (IOException e) {
       throw failure("the library in the jar can't be read", e);
     }
@@ -90,12 +90,12 @@ final class Loader {
               + "; "
               + remedy
               + ", or, if the jar was repackaged, keep the resource "
-              + Bundled.path(FILE));
+              + Bundled.path(fileName));
     }
     if (Bundled.wasFilteredAsText(library)) {
       throw new UnsatisfiedLinkError(
           "the library in the jar is damaged: a build step has rewritten it as text; keep "
-              + Bundled.path(FILE)
+              + Bundled.path(fileName)
               + " out of resource filtering");
     }
     try {
@@ -119,7 +119,7 @@ final class Loader {
 
   /** Loads a new file with these bytes, which nothing else in the JVM can be using. */
   private void loadCopy(byte[] library) {
-    try (PrivateCopy copy = new PrivateCopy(Path.of(tmpdir()), FILE)) {
+    try (PrivateCopy copy = new PrivateCopy(Path.of(tmpdir()), fileName)) {
       copy.write(library);
       Result result;
       try {

@@ -14,15 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
-import java.time.Instant;
 
 /** A place for one file, in a new folder that only this user can enter. Closing removes both. */
 final class PrivateCopy implements AutoCloseable {
   private static final String PREFIX = "oxcopy-lib-";
 
   /** Loading takes milliseconds, so an older folder was left by a JVM that could not remove it. */
-  private static final Duration ABANDONED = Duration.ofMinutes(1);
+  private static final int ABANDONED_MILLIS = 60_000;
 
   private final Path folder;
   private final String name;
@@ -101,10 +99,10 @@ final class PrivateCopy implements AutoCloseable {
 
   private boolean isAbandoned(Path other) {
     try {
-      Instant changed = Files.getLastModifiedTime(other, NOFOLLOW_LINKS).toInstant();
+      long changed = Files.getLastModifiedTime(other, NOFOLLOW_LINKS).toMillis();
       return Files.isDirectory(other, NOFOLLOW_LINKS)
           && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(folder))
-          && changed.plus(ABANDONED).isBefore(Instant.now());
+          && changed < System.currentTimeMillis() - ABANDONED_MILLIS;
     } catch (IOException justRemoved) {
       return false;
     }

@@ -21,9 +21,6 @@ final class Decoding {
    */
   private static final int MAX_GROWN = 256 << 10;
 
-  /** Tries Latin1 first, where strings can be that. */
-  private static final int NARROWEST = Strings.COMPACT ? Job.LATIN1 : 0;
-
   private Decoding() {}
 
   static @Nullable String toString(Object src, int from, int to, boolean strict) {
@@ -35,20 +32,22 @@ final class Decoding {
       }
     } else if (length <= SHORT) {
       byte[] spare = new byte[2 * length];
-      long step = Steps.one(job | NARROWEST | Job.WIDEN, src, from, to, spare, 0, spare.length);
+      long step = Steps.one(job | narrowest() | Job.WIDEN, src, from, to, spare, 0, spare.length);
       return Step.read(step) == length ? adopt(Arrays.copyOf(spare, Step.made(step)), step) : null;
     }
     return surveyed(job, src, from, to);
   }
 
   private static @Nullable String throughScratch(int job, Object src, int from, int to) {
-    try (@Nullable Scratch scratch = Scratch.claim()) {
-      if (scratch == null) {
-        return null;
-      }
+    Slot slot = Scratch.claim();
+    if (slot == null) {
+      return null;
+    }
+    try {
+      Scratch scratch = slot.scratch();
       // Rust can change the coder by itself only within one slice.
       boolean oneSlice = to - from <= Scratch.INPUT;
-      long step = Steps.into(scratch, job | NARROWEST | (oneSlice ? Job.WIDEN : 0), src, from, to);
+      long step = Steps.into(scratch, job | narrowest() | (oneSlice ? Job.WIDEN : 0), src, from, to);
       if (!oneSlice && Strings.COMPACT && Step.isStopped(step)) {
         step = Steps.into(scratch, job, src, from, to);
         if (!Step.isWide(step)) {
@@ -56,6 +55,8 @@ final class Decoding {
         }
       }
       return Step.read(step) == to - from ? adopt(scratch.take(Step.made(step)), step) : null;
+    } finally {
+      slot.taken = 0;
     }
   }
 
@@ -109,6 +110,11 @@ final class Decoding {
     }
     int size = Step.made(step);
     return Strings.adopt(size == value.length ? value : Arrays.copyOf(value, size), false);
+  }
+
+  /** Tries Latin1 first, where strings can be that. */
+  private static int narrowest() {
+    return Strings.COMPACT ? Job.LATIN1 : 0;
   }
 
   private static String adopt(byte[] value, long step) {

@@ -65,12 +65,16 @@ final class Encoding {
   }
 
   private static byte @Nullable [] throughScratch(int job, Object src, int from, int to) {
-    try (@Nullable Scratch scratch = Scratch.claim()) {
-      if (scratch == null) {
-        return null;
-      }
+    Slot slot = Scratch.claim();
+    if (slot == null) {
+      return null;
+    }
+    try {
+      Scratch scratch = slot.scratch();
       long step = Steps.into(scratch, job, src, from, to);
       return Step.read(step) == to - from ? scratch.take(Step.made(step)) : null;
+    } finally {
+      slot.taken = 0;
     }
   }
 

@@ -21,9 +21,10 @@ public final class JdkTranscoder {
   public static final int PART = 1 << 16;
 
   /**
-   * Before 25 the JDK's decoder may read a byte twice, once for the coder and once for the char.
+   * Before 25 the JDK's decoder may read a byte twice, once for the coder and once for the char. The
+   * way round that is right on any JDK, so it serves until the router has set this.
    */
-  static final boolean READS_TWICE = Runtime.version().feature() < 25;
+  static boolean readsOnce;
 
   /** From here the copy that the JDK's decoder needs is a small part of the call. */
   private static final int LOOP_MAX_BYTES = 256;
@@ -58,7 +59,7 @@ public final class JdkTranscoder {
       throw new BufferOverflowException();
     }
     if (dst instanceof byte[] array) {
-      if (length < CopyRouter.SMALL) {
+      if (length < CopyRouter.small) {
         System.arraycopy(utf8, from, array, offset, length);
       } else {
         CopyRouter.arraycopy(utf8, from, array, offset, length);
@@ -82,7 +83,7 @@ public final class JdkTranscoder {
 
   @SuppressWarnings("deprecation") // This constructor is a plain copy, and small enough to inline.
   static String decode(byte[] bytes, int from, int to) {
-    if (!READS_TWICE) {
+    if (readsOnce) {
       return new String(bytes, from, to - from, UTF_8);
     }
     // Long ASCII is told faster by a scan that finds no index.

@@ -1,14 +1,10 @@
 package dev.oxcopy.internal.utf8;
 
-import java.util.List;
-
 /**
  * The bits that tell Rust what to do with a slice of text. Rust defines them, and {@code
  * src/text/utf8/job.rs} says what each means. Using them needs the native library.
  */
 final class Job {
-  private static final List<String> NAMES = List.of(Utf8Natives.jobBits().split(",", -1));
-
   static final int ENCODE = bit("ENCODE");
   static final int DECODE = bit("DECODE");
   static final int MEASURE = bit("MEASURE");
@@ -37,9 +33,10 @@ final class Job {
   }
 
   private static int bit(String name) {
-    if (!NAMES.contains(name)) {
+    int index = Links.staged.jobBits.indexOf(name);
+    if (index < 0) {
       throw new UnsatisfiedLinkError("the library knows no job bit " + name);
     }
-    return 1 << NAMES.indexOf(name);
+    return 1 << index;
   }
 }

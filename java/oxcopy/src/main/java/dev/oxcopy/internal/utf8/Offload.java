@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * stream coders. No method calls the JDK's UTF-8 code, and each may decline. An {@link Error}
  * leaves every position where it was.
  *
- * <p>{@link #start} must have returned null before any other method but the thresholds is called.
+ * <p>{@link #start} must have returned null before any other method is called.
  */
 public final class Offload {
   /** The JDK's own limits and errors apply to text that is longer. */
@@ -25,22 +25,22 @@ public final class Offload {
 
   /** The number of chars from which Rust encodes any text faster in this JVM. */
   public static int encodeFrom() {
-    return Utf8Router.ENCODE_FROM;
+    return Thresholds.ENCODE_FROM;
   }
 
   /** The same for text that is mostly beyond Latin1. It is no higher. */
   public static int encodeWideFrom() {
-    return Utf8Router.ENCODE_WIDE_FROM;
+    return Thresholds.ENCODE_WIDE_FROM;
   }
 
   /** The number of bytes from which Rust decodes faster in this JVM. */
   public static int decodeFrom() {
-    return Utf8Router.DECODE_FROM;
+    return Thresholds.DECODE_FROM;
   }
 
   /** The same for text that is mostly not ASCII. It is no higher. */
   public static int decodeWideFrom() {
-    return Utf8Router.DECODE_WIDE_FROM;
+    return Thresholds.DECODE_WIDE_FROM;
   }
 
   /**

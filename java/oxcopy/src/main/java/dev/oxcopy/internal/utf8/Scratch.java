@@ -3,37 +3,29 @@ package dev.oxcopy.internal.utf8;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A claim on one slot of the native library's scratch memory, for one call.
+ * One slot of the native library's scratch memory, which a thread claims for one call.
  *
  * <p>Java does the copying in and out. So nothing is pinned, and a buffer that is closed or
  * unmapped meanwhile makes the JDK throw, where it would crash native code.
  *
  * <p>A source or destination is an array or a buffer, of bytes or of chars.
  */
-final class Scratch implements AutoCloseable {
-  static final int SLOTS = Utf8Natives.slots();
-
+final class Scratch {
   /** The most bytes of input in one step. */
-  static final int INPUT = ((ByteBuffer) Utf8Natives.buffer(0, false)).capacity();
+  static final int INPUT = Links.staged.scratchInput;
 
   /** The bytes of output that steps can leave one after another. */
-  static final int OUTPUT = ((ByteBuffer) Utf8Natives.buffer(0, true)).capacity();
+  static final int OUTPUT = Links.staged.scratchOutput;
+
+  private static final Slot[] SLOTS = Links.staged.slots;
+  private static final AtomicIntegerFieldUpdater<Slot> TAKEN = Links.staged.slotTaken;
 
   /** Threads start their search within these, so the rest are touched only when all are taken. */
-  private static final int HOME_SLOTS =
-      Integer.highestOneBit(Math.min(4 * Runtime.getRuntime().availableProcessors(), SLOTS));
-
-  /** Keeps each flag on a pair of cache lines of its own. */
-  private static final int STRIDE = 32;
-
-  private static final AtomicIntegerArray TAKEN = new AtomicIntegerArray((SLOTS + 1) * STRIDE);
-
-  /** Each is made and read under its flag. */
-  private static final @Nullable Scratch[] POOL = new Scratch[SLOTS];
+  private static final int HOME_SLOTS = Links.staged.homeSlots;
 
   private final int slot;
   private final ByteBuffer input;
@@ -41,7 +33,7 @@ final class Scratch implements AutoCloseable {
   private final CharBuffer inputChars;
   private final CharBuffer outputChars;
 
-  private Scratch(int slot) {
+  Scratch(int slot) {
     this.slot = slot;
     input = (ByteBuffer) Utf8Natives.buffer(slot, false);
     output = (ByteBuffer) Utf8Natives.buffer(slot, true);
@@ -49,15 +41,14 @@ final class Scratch implements AutoCloseable {
     outputChars = output.order(ByteOrder.nativeOrder()).asCharBuffer();
   }
 
-  /** Never waits: returns null if every slot is taken. */
-  static @Nullable Scratch claim() {
+  /**
+   * Never waits: returns null if every slot is taken. Nothing is called once the claim is made, so
+   * the caller always gets to clear {@link Slot#taken}.
+   */
+  static @Nullable Slot claim() {
     int home = (int) Thread.currentThread().getId() & (HOME_SLOTS - 1);
-    return tryTake(home) ? taken(home) : search(home);
-  }
-
-  @Override
-  public void close() {
-    release(slot);
+    Slot slot = SLOTS[home];
+    return TAKEN.compareAndSet(slot, 0, 1) ? slot : search(home);
   }
 
   /**
@@ -100,40 +91,13 @@ final class Scratch implements AutoCloseable {
     return bytes;
   }
 
-  private static @Nullable Scratch search(int home) {
-    for (int i = 1; i < SLOTS; i++) {
-      int slot = (home + i) % SLOTS;
-      if (TAKEN.get(flag(slot)) == 0 && tryTake(slot)) {
-        return taken(slot);
+  private static @Nullable Slot search(int home) {
+    for (int i = 1; i < SLOTS.length; i++) {
+      Slot slot = SLOTS[(home + i) % SLOTS.length];
+      if (slot.taken == 0 && TAKEN.compareAndSet(slot, 0, 1)) {
+        return slot;
       }
     }
     return null;
-  }
-
-  private static Scratch taken(int slot) {
-    Scratch scratch = POOL[slot];
-    if (scratch == null) {
-      try {
-        scratch = new Scratch(slot);
-      } catch (Error e) {
-        release(slot);
-        throw e;
-      }
-      POOL[slot] = scratch;
-    }
-    return scratch;
-  }
-
-  private static boolean tryTake(int slot) {
-    return TAKEN.compareAndSet(flag(slot), 0, 1);
-  }
-
-  private static void release(int slot) {
-    TAKEN.setRelease(flag(slot), 0);
-  }
-
-  /** The first line is left to the array's length, which every thread reads. */
-  private static int flag(int slot) {
-    return (slot + 1) * STRIDE;
   }
 }

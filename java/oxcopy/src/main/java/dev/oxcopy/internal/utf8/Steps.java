@@ -1,8 +1,6 @@
 package dev.oxcopy.internal.utf8;
 
-import dev.oxcopy.internal.config.Crossing;
 import java.nio.CharBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds text to Rust a slice at a time: by a downcall where it lies in arrays, and else through
@@ -14,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Steps {
   /** The destination of a job that only counts or validates. */
-  static final byte[] NOWHERE = {};
+  static final byte[] NOWHERE = Links.staged.nowhere;
 
-  static final boolean DOWNCALLS = Crossing.CURRENT.isDowncall() && links();
+  static final boolean DOWNCALLS = Links.staged.bytes != null;
 
   private Steps() {}
 
@@ -100,29 +98,25 @@ final class Steps {
 
   private static long throughScratch(
       int job, Object src, int from, int to, Object dst, int at, int room) {
-    try (@Nullable Scratch scratch = Scratch.claim()) {
-      if (scratch == null) {
-        return Step.NONE;
-      }
+    Slot slot = Scratch.claim();
+    if (slot == null) {
+      return Step.NONE;
+    }
+    try {
+      Scratch scratch = slot.scratch();
       int bytes = Math.min(room, Scratch.OUTPUT >> shift(dst)) << shift(dst);
       long step = Step.scaled(scratch.step(job, src, from, to, 0, bytes), shift(src), shift(dst));
       if (dst != NOWHERE) {
         scratch.store(dst, at, Step.made(step));
       }
       return step;
+    } finally {
+      slot.taken = 0;
     }
   }
 
   /** A step that took far less than a slice has run out of room, or of whole characters. */
   private static boolean isLast(long step, int left) {
     return Step.read(step) == left || Step.read(step) < Scratch.INPUT / 4 || Step.isStopped(step);
-  }
-
-  private static boolean links() {
-    try {
-      return Step.read(Utf8Downcalls.step(Job.VALIDATE, new byte[1], 0, 1, NOWHERE, 0, 0)) == 1;
-    } catch (LinkageError e) {
-      return false;
-    }
   }
 }

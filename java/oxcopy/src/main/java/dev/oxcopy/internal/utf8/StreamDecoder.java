@@ -29,7 +29,7 @@ public final class StreamDecoder extends CharsetDecoder {
     if (isWorthwhile(src, dst)) {
       if (src.hasArray()
           && dst.hasArray()
-          && !Utf8Router.SHORTCUTS_OFF
+          && !Thresholds.SHORTCUTS_OFF
           && src.get(src.position()) >= 0) {
         ascii.decode(src, dst, false);
       }
@@ -57,6 +57,6 @@ public final class StreamDecoder extends CharsetDecoder {
   }
 
   private static boolean isWorthwhile(ByteBuffer src, CharBuffer dst) {
-    return Math.min(src.remaining(), dst.remaining()) > Utf8Router.DECODE_FROM;
+    return Math.min(src.remaining(), dst.remaining()) > Utf8Router.decodeFrom();
   }
 }

@@ -11,8 +11,6 @@ import java.nio.charset.CodingErrorAction;
 
 /** The counterpart of {@link StreamDecoder}. */
 public final class StreamEncoder extends CharsetEncoder {
-  private static final float AVERAGE_BYTES = UTF_8.newEncoder().averageBytesPerChar();
-
   private final CharsetEncoder jdk = UTF_8.newEncoder();
 
   /** Takes leading ASCII with the JDK's intrinsic, which Rust can't beat. */
@@ -22,7 +20,7 @@ public final class StreamEncoder extends CharsetEncoder {
 
   /** An encoder with the initial settings of the JDK's. */
   public StreamEncoder() {
-    super(UTF_8, AVERAGE_BYTES, 3);
+    super(UTF_8, UTF_8.newEncoder().averageBytesPerChar(), 3);
   }
 
   @Override
@@ -30,7 +28,7 @@ public final class StreamEncoder extends CharsetEncoder {
     if (isWorthwhile(src, dst)) {
       if (src.hasArray()
           && dst.hasArray()
-          && !Utf8Router.SHORTCUTS_OFF
+          && !Thresholds.SHORTCUTS_OFF
           && src.get(src.position()) < 0x80) {
         ascii.encode(src, dst, false);
       }
@@ -68,6 +66,6 @@ public final class StreamEncoder extends CharsetEncoder {
   }
 
   private static boolean isWorthwhile(CharBuffer src, ByteBuffer dst) {
-    return Math.min(src.remaining(), dst.remaining() / 3) > Utf8Router.ENCODE_FROM;
+    return Math.min(src.remaining(), dst.remaining() / 3) > Utf8Router.encodeFrom();
   }
 }

@@ -3,28 +3,19 @@ package dev.oxcopy.internal.utf8;
 import dev.oxcopy.internal.access.StringStorage;
 import dev.oxcopy.internal.access.Unlocked;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 
 /** Takes strings apart and makes them, as the JDK's own coders do. It needs the native library. */
 final class Strings {
-  static final StringStorage STORAGE = StringStorage.access(MethodHandles.lookup());
+  static final StringStorage STORAGE = Links.staged.storage;
 
   /** False under {@code -XX:-CompactStrings}, where every string is UTF16. */
-  static final boolean COMPACT = STORAGE.isLatin1("a");
+  static final boolean COMPACT = Links.staged.compact;
 
   /** Bytes scanned between chances for a safepoint. */
   private static final int SCAN_SLICE = 1 << 20;
 
-  private static final MethodHandle ADOPT =
-      Unlocked.constructor(MethodHandles.lookup(), String.class, byte[].class, byte.class);
-  private static final MethodHandle HAS_NEGATIVES =
-      Unlocked.method(
-          MethodHandles.lookup(),
-          "java.lang.StringCoding",
-          "hasNegatives",
-          byte[].class,
-          int.class,
-          int.class);
+  private static final MethodHandle ADOPT = Links.staged.adopt;
+  private static final MethodHandle HAS_NEGATIVES = Links.staged.hasNegatives;
 
   private Strings() {}
 

@@ -26,7 +26,7 @@ final class Transcoder {
     byte[] value = Strings.STORAGE.value(s);
     boolean latin1 = Strings.STORAGE.isLatin1(s);
     if (latin1 && isPlain(value, begin, end)) {
-      return end - begin == value.length && value.length < CopyRouter.SMALL
+      return end - begin == value.length && value.length < CopyRouter.small
           ? value.clone()
           : copy(value, begin, end);
     }
@@ -61,7 +61,7 @@ final class Transcoder {
       return (long) end - begin;
     } else if (latin1
         && end - begin < Utf8Defaults.COUNT_LATIN1_FROM
-        && !Utf8Router.SHORTCUTS_OFF) {
+        && !Thresholds.SHORTCUTS_OFF) {
       return Utf8Loops.encodedLength(value, begin, end);
     }
     long length =
@@ -82,7 +82,7 @@ final class Transcoder {
   }
 
   /**
-   * Has a JDK that {@link JdkTranscoder#READS_TWICE} decode the text, and mends the one thing that
+   * Has a JDK that reads twice decode the text, and mends the one thing that
    * a racing writer can make it get wrong: Latin1 text stored as UTF16. Seeing the coder saves a
    * scan.
    */
@@ -111,7 +111,7 @@ final class Transcoder {
   }
 
   private static boolean isPlain(byte[] bytes, int from, int to) {
-    return !Utf8Router.SHORTCUTS_OFF && Strings.isAscii(bytes, from, to);
+    return !Thresholds.SHORTCUTS_OFF && Strings.isAscii(bytes, from, to);
   }
 
   private static int bytes(int chars, boolean latin1) {

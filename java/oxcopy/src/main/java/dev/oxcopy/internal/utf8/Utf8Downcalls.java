@@ -3,7 +3,6 @@ package dev.oxcopy.internal.utf8;
 import dev.oxcopy.internal.access.Downcalls;
 import dev.oxcopy.internal.access.Unlocked;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 
 /** The downcall that works on text where it lies in the heap. It checks both ranges for Rust. */
@@ -11,20 +10,9 @@ final class Utf8Downcalls {
   /** Bytes of input between two chances for a safepoint: at most a fifth of a millisecond. */
   private static final int SLICE = 64 << 10;
 
-  private static final Downcalls TRANSCODE =
-      Downcalls.link(
-          MethodHandles.lookup(),
-          "transcode",
-          int.class,
-          Object.class,
-          long.class,
-          int.class,
-          Object.class,
-          long.class,
-          int.class);
-  private static final MethodHandle BYTES = TRANSCODE.taking(byte[].class, byte[].class);
-  private static final MethodHandle FROM_CHARS = TRANSCODE.taking(char[].class, byte[].class);
-  private static final MethodHandle TO_CHARS = TRANSCODE.taking(byte[].class, char[].class);
+  private static final MethodHandle BYTES = Links.staged.bytes;
+  private static final MethodHandle FROM_CHARS = Links.staged.fromChars;
+  private static final MethodHandle TO_CHARS = Links.staged.toChars;
 
   private Utf8Downcalls() {}
 

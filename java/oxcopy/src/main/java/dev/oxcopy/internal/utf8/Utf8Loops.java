@@ -8,10 +8,24 @@ import org.jspecify.annotations.Nullable;
 /** Plain Java for what {@code Utf8} needs and the JDK has no public method for. */
 final class Utf8Loops {
   private static final long HIGH_BITS = 0x8080808080808080L;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** Null until {@link #link}. The loops serve calls that have no room for that, too. */
+  private static @Nullable VarHandle words;
+
+  /** A constant for the JIT. Its initializer only takes what is ready, so it can't fail. */
+  private static final class Fixed {
+    static final VarHandle WORDS = words;
+  }
+
+  private static boolean linked;
 
   private Utf8Loops() {}
+
+  /** Lets the loops read eight bytes at once. */
+  static void link() {
+    words = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    linked = wholeWord(new byte[Long.BYTES], 0) == 0;
+  }
 
   static long encodedLength(String s, int begin, int end) {
     long length = (long) end - begin;
@@ -255,6 +269,18 @@ final class Utf8Loops {
   }
 
   private static long word(byte[] bytes, int index) {
-    return (long) WORDS.get(bytes, index);
+    return linked ? wholeWord(bytes, index) : wordByBytes(bytes, index);
+  }
+
+  private static long wholeWord(byte[] bytes, int index) {
+    return (long) Fixed.WORDS.get(bytes, index);
+  }
+
+  private static long wordByBytes(byte[] bytes, int index) {
+    long word = 0;
+    for (int i = Long.BYTES - 1; i >= 0; i--) {
+      word = word << Byte.SIZE | (bytes[index + i] & 0xFF);
+    }
+    return word;
   }
 }

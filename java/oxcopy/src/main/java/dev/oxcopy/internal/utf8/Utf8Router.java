@@ -1,51 +1,42 @@
 package dev.oxcopy.internal.utf8;
 
+import static dev.oxcopy.internal.utf8.Thresholds.DECODE_FROM;
+import static dev.oxcopy.internal.utf8.Thresholds.DECODE_WIDE_FROM;
+import static dev.oxcopy.internal.utf8.Thresholds.ENCODE_FROM;
+import static dev.oxcopy.internal.utf8.Thresholds.ENCODE_WIDE_FROM;
+import static dev.oxcopy.internal.utf8.Thresholds.SCAN_FROM;
+import static dev.oxcopy.internal.utf8.Thresholds.SHORTCUTS_OFF;
+
 import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Settings;
-import dev.oxcopy.internal.config.Threshold;
-import dev.oxcopy.internal.config.Utf8Defaults;
 import dev.oxcopy.internal.load.Library;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the side for each call of {@code Utf8}, once its arguments are checked.
  *
  * <p>The library is not loaded until a long text turns out to need it. From then on every long text
- * goes to {@link Transcoder}, which tells ASCII at the JDK's own speed.
+ * goes to {@link Transcoder}, which tells ASCII at the JDK's own speed. Setting up waits for a call
+ * that has the {@link Headroom}, so this class and those on the way to the JDK have no static
+ * initializer.
  */
 public final class Utf8Router {
-  /** Whether even short text and ASCII go to Rust. */
-  static final boolean SHORTCUTS_OFF = Settings.CURRENT.route() == Settings.Route.NATIVE;
-
-  static final int ENCODE_FROM = from(Threshold.ENCODE_FROM, Utf8Defaults.ENCODE_FROM);
-  static final int DECODE_FROM = from(Threshold.DECODE_FROM, Utf8Defaults.DECODE_FROM);
-  private static final int SCAN_FROM = from(Threshold.SCAN_FROM, Utf8Defaults.SCAN_FROM);
-
-  /** From here up to {@link #ENCODE_FROM}, only text that is mostly beyond Latin1 goes to Rust. */
-  static final int ENCODE_WIDE_FROM =
-      wideFrom(Threshold.ENCODE_FROM, ENCODE_FROM, Utf8Defaults.ENCODE_WIDE_FROM);
-
-  /** The same up to {@link #DECODE_FROM}. */
-  static final int DECODE_WIDE_FROM =
-      wideFrom(Threshold.DECODE_FROM, DECODE_FROM, Utf8Defaults.DECODE_WIDE_FROM);
-
-  /** Shorter strings go straight to {@code getBytes}. */
-  private static final int SHORT = Math.min(ENCODE_WIDE_FROM, JdkTranscoder.JDK_MAX_CHARS);
+  /** Whether {@link Thresholds} may be used. Until then all stays in the JDK. */
+  private static boolean configured;
 
   /** Whether Rust is ready. A stale false only sends one more call the long way round. */
   private static boolean awake;
 
-  /** Whether Rust will never be ready. It may be stale likewise. */
-  private static boolean givenUp;
+  /** Why Rust will never be ready, or null. It may be stale likewise. */
+  private static @Nullable String problem;
 
   private Utf8Router() {}
 
   /** Whether plain {@code getBytes} is the way to encode this string. */
   public static boolean isShort(String s) {
     int length = s.length();
-    return length < SHORT || (length < JdkTranscoder.PART && !isWorthEncoding(s, 0, length));
+    return length < JdkTranscoder.PART && !isWorthEncoding(s, 0, length);
   }
 
   public static byte[] encode(String s, int begin, int end) {
@@ -63,7 +54,7 @@ public final class Utf8Router {
   }
 
   public static long encodedLength(String s, int begin, int end) {
-    if (end - begin < SCAN_FROM) {
+    if (!isWorthScanning(end - begin)) {
       return Utf8Loops.encodedLength(s, begin, end);
     } else if (!awake && !SHORTCUTS_OFF && Utf8Loops.skipAscii(s, begin, end) == end) {
       return (long) end - begin;
@@ -75,7 +66,7 @@ public final class Utf8Router {
 
   public static String decode(byte[] bytes, int from, int to) {
     if (!isWorthDecoding(bytes, from, to)) {
-      return JdkTranscoder.READS_TWICE && awake
+      return !JdkTranscoder.readsOnce && awake
           ? Transcoder.decodeShort(bytes, from, to)
           : JdkTranscoder.decode(bytes, from, to);
     }
@@ -86,13 +77,13 @@ public final class Utf8Router {
     if (src.hasArray()) {
       return decode(src.array(), src.arrayOffset() + from, src.arrayOffset() + to);
     }
-    return (to - from >= DECODE_FROM && awake)
+    return (awake && to - from >= DECODE_FROM)
         ? Transcoder.decode(src, from, to)
         : decode(JdkTranscoder.copy(src, from, to), 0, to - from);
   }
 
   public static boolean isValid(byte[] bytes, int from, int to) {
-    if (to - from < SCAN_FROM) {
+    if (!isWorthScanning(to - from)) {
       return Utf8Loops.isValid(bytes, from, to);
     } else if (!awake && !SHORTCUTS_OFF && Utf8Loops.isAscii(bytes, from, to)) {
       return true;
@@ -104,15 +95,14 @@ public final class Utf8Router {
     if (src.hasArray()) {
       return isValid(src.array(), src.arrayOffset() + from, src.arrayOffset() + to);
     }
-    return (to - from >= SCAN_FROM && wake())
+    return (isWorthScanning(to - from) && wake())
         ? Transcoder.isValid(src, from, to)
         : JdkTranscoder.isValid(src, from, to);
   }
 
   /** Where long text goes, for the status. Loads the library. */
   public static String describe() {
-    String problem = start();
-    return problem == null
+    return start() == null
         ? "in Rust; bytes read there: " + bytesRead()
         : "in the JDK, as " + problem;
   }
@@ -122,32 +112,51 @@ public final class Utf8Router {
     return Utf8Natives.bytesRead();
   }
 
-  /**
-   * Loads the library, however little stack or heap is left. Gives why Rust can't be used, or null.
-   */
-  static @Nullable String start() {
-    if (Settings.CURRENT.route() == Settings.Route.JDK) {
-      return "oxcopy.route says";
+  /** Sets up all that a call can need, or throws. Gives why Rust can't be used, or null. */
+  static synchronized @Nullable String start() {
+    if (!awake && problem == null) {
+      Headroom.require();
+      configure();
+      if (Settings.current().route() == Settings.Route.JDK) {
+        problem = "oxcopy.route says";
+      } else {
+        problem = Library.isAvailable() ? SelfTest.run() : "there is no native library";
+        awake = problem == null;
+      }
     }
-    String problem = Readiness.PROBLEM;
-    givenUp = problem != null;
-    awake = problem == null;
     return problem;
+  }
+
+  /** The chars from which any text is worth encoding in Rust. */
+  static int encodeFrom() {
+    return isConfigured() ? ENCODE_FROM : Integer.MAX_VALUE;
+  }
+
+  /** The bytes from which any text is worth decoding in Rust. */
+  static int decodeFrom() {
+    return isConfigured() ? DECODE_FROM : Integer.MAX_VALUE;
+  }
+
+  private static boolean isWorthScanning(int length) {
+    return isConfigured() && length >= SCAN_FROM;
   }
 
   /** Two neighbours in the middle stand for a short text, as one of them may be a space. */
   private static boolean isWorthEncoding(String s, int begin, int end) {
     int middle = (begin + end) >>> 1;
-    return end - begin >= ENCODE_FROM
-        || (end - begin >= ENCODE_WIDE_FROM && (s.charAt(middle) | s.charAt(middle - 1)) > 0xFF);
+    return isConfigured()
+        && end - begin >= ENCODE_WIDE_FROM
+        && (end - begin >= ENCODE_FROM || (s.charAt(middle) | s.charAt(middle - 1)) > 0xFF);
   }
 
   /**
    * Two bytes of different characters stand for a short text. Equal ones may be a run of errors.
    */
   private static boolean isWorthDecoding(byte[] bytes, int from, int to) {
-    if (to - from >= DECODE_FROM || to - from < DECODE_WIDE_FROM) {
-      return to - from >= DECODE_FROM;
+    if (!isConfigured() || to - from < DECODE_WIDE_FROM) {
+      return false;
+    } else if (to - from >= DECODE_FROM) {
+      return true;
     }
     int middle = (from + to) >>> 1;
     return (bytes[middle] & bytes[middle - 5]) < 0 && bytes[middle] != bytes[middle - 5];
@@ -180,69 +189,34 @@ public final class Utf8Router {
 
   /** Whether Rust is ready. Loads the library if there is room, and survives a failed start. */
   static boolean wake() {
-    if (awake || givenUp) {
-      return awake;
-    }
+    return awake || (problem == null && trySetUp(true) && awake);
+  }
+
+  private static boolean isConfigured() {
+    return configured || trySetUp(false);
+  }
+
+  private static boolean trySetUp(boolean withRust) {
     try {
-      return Headroom.isEnough() && start() == null;
+      if (!Headroom.isEnough()) {
+        return false;
+      } else if (withRust) {
+        start();
+      } else {
+        configure();
+      }
+      return true;
     } catch (Error e) {
-      givenUp = e instanceof LinkageError;
+      // The JDK can serve this call, and a later one tries again.
+      Headroom.rest();
       return false;
     }
   }
 
-  /** A property's threshold holds for all text. */
-  private static int wideFrom(Threshold threshold, int general, int unset) {
-    boolean isDefault =
-        Settings.CURRENT.route() == Settings.Route.AUTO && !Settings.CURRENT.overrides(threshold);
-    return isDefault ? unset : general;
-  }
-
-  private static int from(Threshold threshold, long unset) {
-    long size =
-        switch (Settings.CURRENT.route()) {
-          case AUTO -> Settings.CURRENT.get(threshold, unset);
-          case NATIVE -> 0;
-          case JDK -> Threshold.NEVER;
-        };
-    return (int) Math.min(size, Integer.MAX_VALUE);
-  }
-
-  /** Loads the library when first used, and tries out what transcoding assumes of this JVM. */
-  private static final class Readiness {
-    /** Why Rust can't transcode, or null. */
-    static final @Nullable String PROBLEM =
-        Library.AVAILABLE ? selfTest() : "there is no native library";
-
-    private static @Nullable String selfTest() {
-      try {
-        for (String text : new String[] {"plain", "café", "한 😀"}) {
-          byte[] value = Strings.STORAGE.value(text);
-          byte[] utf8 = Offload.encode(value, Strings.STORAGE.isLatin1(text), true);
-          if (utf8 == null
-              // What stands in at a full heap must not be left to be linked then.
-              || !JdkTranscoder.isValid(utf8, 0, utf8.length)
-              || !JdkTranscoder.isValid(new byte[100], 0, 100)
-              || !Transcoder.isValid(ByteBuffer.wrap(utf8), 0, utf8.length)
-              || !text.equals(Offload.decode(utf8, 0, utf8.length, true))
-              || !survivesStreams(text)) {
-            return "Rust failed its self-test on this JVM";
-          }
-        }
-        return null;
-      } catch (RuntimeException | Error e) {
-        // Whatever left a static initializer would break Utf8 for good.
-        return "its self-test threw " + e;
-      }
-    }
-
-    /** This also links the calls on chars, so that no later caller has to. */
-    private static boolean survivesStreams(String text) {
-      ByteBuffer utf8 = ByteBuffer.allocate(64);
-      CharBuffer chars = CharBuffer.allocate(64);
-      Offload.encode(CharBuffer.wrap(text.concat("...").toCharArray()), utf8);
-      Offload.decode(utf8.flip(), chars);
-      return chars.flip().toString().startsWith(text);
-    }
+  private static void configure() {
+    Settings.current();
+    Utf8Loops.link();
+    JdkTranscoder.readsOnce = Runtime.version().feature() >= 25;
+    configured = ENCODE_FROM >= 0;
   }
 }
