@@ -1,7 +1,7 @@
 //! The JVM's array and string primitives in Rust, called from Java through JNI.
 //!
 //! Calls run one way: Java's `native` declarations enter `bridge`, which asks [`checks`] what the
-//! JDK would do and has [`copy`] and [`text`] do it. Those three know nothing of JNI, so they are
+//! JDK would do and has [`copy`], [`text`] and [`zip`] do it. Those know nothing of JNI, so they are
 //! tested and benchmarked with no JVM.
 
 mod bridge;
@@ -9,3 +9,4 @@ pub mod checks;
 pub mod copy;
 pub mod objects;
 pub mod text;
+pub mod zip;

@@ -27,3 +27,4 @@ mod scratch;
 mod string;
 mod transcode;
 mod transfer;
+mod zip;

@@ -7,6 +7,7 @@ mod control;
 mod objects;
 mod strings;
 mod utf8;
+mod zip;
 
 use super::entry::Natives;
 
@@ -18,5 +19,6 @@ pub fn all() -> Vec<Natives> {
         objects::natives(),
         strings::natives(),
         utf8::natives(),
+        zip::natives(),
     ]
 }

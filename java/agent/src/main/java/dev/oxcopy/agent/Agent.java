@@ -7,17 +7,21 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
   private Agent() {}
 
-  /** Starts the agent before {@code main}. A bad option ends the JVM with status 1. */
+  /** Starts the agent before {@code main}. A bad option ends the JVM, and so does {@code help}. */
   public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
     Options options;
     try {
-      options = new Options(arguments);
+      options = Catalog.checked(new Options(arguments));
+      if (options.has(Options.HELP)) {
+        System.out.println(Catalog.help());
+        System.exit(0);
+      }
     } catch (IllegalArgumentException e) {
       // An exception would make the JVM abort and dump core.
       Stderr.say(e.getMessage() + "\n" + Options.USAGE);
       System.exit(1);
       return;
-    } catch (SecurityException e) {
+    } catch (RuntimeException | LinkageError e) {
       Startup.giveUp(e);
       return;
     }
@@ -30,6 +34,11 @@ public final class Agent {
    * @throws IllegalArgumentException for a bad option; the application runs on
    */
   public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
-    Startup.begin(new Options(arguments), instrumentation, true);
+    Options options = Catalog.checked(new Options(arguments));
+    if (options.has(Options.HELP)) {
+      Stderr.say(Catalog.help());
+    } else {
+      Startup.begin(options, instrumentation, true);
+    }
   }
 }

@@ -15,6 +15,10 @@ public final class Attach {
   private Attach() {}
 
   public static void main(String[] args) throws URISyntaxException {
+    if (args.length > 0 && List.of(args[args.length - 1].split(",", -1)).contains(Options.HELP)) {
+      System.out.println(Catalog.help());
+      return;
+    }
     if (args.length < 1 || args.length > 2 || !args[0].matches("[0-9]+")) {
       fail(
           """
@@ -52,7 +56,7 @@ public final class Attach {
   private static String checked(String options) {
     List<String> absolute = new ArrayList<>();
     for (String option : options.split(",", -1)) {
-      boolean isReport = !new Options(option).reports().isEmpty();
+      boolean isReport = !Catalog.checked(new Options(option)).reports().isEmpty();
       absolute.add(
           isReport
               ? "report=" + new File(option.substring("report=".length())).getAbsolutePath()

@@ -11,16 +11,24 @@ public final class Options {
       """
       The options follow the jar and an '=', with commas between them:
         wait            start main only once the hooks are live
+        deflate         also replace Deflater, whose bytes are then valid but not the JDK's
         copies=PATTERN  also replace arraycopy, copyOf and copyOfRange in the classes that match,
                         such as java.nio.HeapByteBuffer or com.example.*; may be repeated
+        without=NAME    leave one replacement out; may be repeated
         profile         replace nothing, and count what would gain
-        report=FILE     write what was done, or counted, at exit; %p stands for the process id\
+        report=FILE     write what was done, or counted, at exit; %p stands for the process id
+        help            list the options and the replacements, and exit\
       """;
 
+  static final String HELP = "help";
+
+  /** The options that take no value. */
+  private static final List<String> SWITCHES = List.of("wait", "deflate", "profile", HELP);
+
+  private final List<String> given = new ArrayList<>();
   private final List<String> copies = new ArrayList<>();
+  private final List<String> without = new ArrayList<>();
   private final List<File> reports = new ArrayList<>();
-  private boolean wait;
-  private boolean profile;
 
   /** Throws {@link IllegalArgumentException}, naming the option, if one is bad. */
   Options(@Nullable String text) {
@@ -28,12 +36,13 @@ public final class Options {
       return;
     }
     for (String option : text.split(",", -1)) {
-      if (option.equals("wait")) {
-        wait = true;
-      } else if (option.equals("profile")) {
-        profile = true;
+      if (SWITCHES.contains(option)) {
+        given.add(option);
       } else if (option.startsWith("copies=")) {
         copies.add(pattern(option.substring("copies=".length())));
+        given.add("copies=");
+      } else if (option.startsWith("without=")) {
+        without.add(option.substring("without=".length()));
       } else if (option.startsWith("report=")) {
         reports.add(file(option.substring("report=".length())));
       } else {
@@ -45,19 +54,44 @@ public final class Options {
   /**
    * A profile always waits, or it would miss the start of the program. So does {@code copies=}: a
    * method that is running when its class is rewritten, as {@code main} would be, keeps its old
-   * copies and loses its line numbers.
+   * copies and loses its line numbers. And so does {@code deflate}, or a program's first streams
+   * would have the JDK's bytes on one run and Rust's on the next.
    */
   boolean waits() {
-    return wait || profile || !copies.isEmpty();
+    return has("wait") || has("deflate") || profile() || !copies.isEmpty();
   }
 
   /** Whether something is to be written at exit. */
   boolean writesReport() {
-    return profile || !reports.isEmpty();
+    return profile() || !reports.isEmpty();
   }
 
   public boolean profile() {
-    return profile;
+    return has("profile");
+  }
+
+  /** Whether an option was given. One that takes a value is named with its {@code =}. */
+  public boolean has(String option) {
+    return given.contains(option);
+  }
+
+  /** Whether {@code without=} names this replacement. */
+  public boolean leavesOut(String replacement) {
+    for (String name : without) {
+      if (isSameName(name, replacement)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  List<String> without() {
+    return without;
+  }
+
+  /** A space may be left out, as it would need quotes in most places where flags are set. */
+  static boolean isSameName(String one, String other) {
+    return one.replace(" ", "").equals(other.replace(" ", ""));
   }
 
   public List<String> copies() {

@@ -29,11 +29,20 @@ final class PrivateLoader extends ClassLoader {
     registerAsParallelCapable();
   }
 
+  private static @Nullable PrivateLoader instance;
+
   private final File file;
   private final ZipFile jar;
   private final ProtectionDomain domain;
 
-  PrivateLoader() throws IOException, URISyntaxException {
+  static synchronized PrivateLoader get() throws IOException, URISyntaxException {
+    if (instance == null) {
+      instance = new PrivateLoader();
+    }
+    return instance;
+  }
+
+  private PrivateLoader() throws IOException, URISyntaxException {
     super("oxcopy-agent", getPlatformClassLoader());
     file = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     jar = new ZipFile(file);

@@ -60,7 +60,7 @@ final class Startup implements Runnable {
       Engine current = engine;
       if (current == null) {
         current =
-            new PrivateLoader()
+            PrivateLoader.get()
                 .loadClass(PrivateLoader.CORE + "Session")
                 .asSubclass(Engine.class)
                 .getConstructor(Instrumentation.class, Lock.class, boolean.class)

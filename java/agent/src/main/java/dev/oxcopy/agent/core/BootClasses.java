@@ -1,96 +1,87 @@
 package dev.oxcopy.agent.core;
 
-import dev.oxcopy.agent.core.rewrite.CopyRewriter;
-import dev.oxcopy.agent.core.rewrite.Hook;
-import dev.oxcopy.agent.core.rewrite.TextRewriter;
+import dev.oxcopy.agent.core.replacements.Replacement;
+import dev.oxcopy.agent.core.replacements.Service;
+import dev.oxcopy.agent.core.rewrite.Templates;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.commons.ClassRemapper;
-import org.objectweb.asm.commons.SimpleRemapper;
+import org.objectweb.asm.Type;
 
 /**
- * Defines the hooks' classes in {@code java.lang}, and sets their fields. Adding to the boot class
- * path instead would make the JVM print a warning and give up part of class data sharing.
+ * Defines the hooks' classes inside {@code java.base}, and sets their fields. Adding to the boot
+ * class path instead would make the JVM print a warning and give up part of class data sharing.
+ *
+ * <p>The fields are not public and are set by reflection, because whoever sets a worker is handed
+ * the storage of strings.
  */
 final class BootClasses {
-  private static final String TEMPLATES = "dev/oxcopy/agent/core/boot/";
-  private static final String ANNOTATIONS = "jdk/internal/vm/annotation/";
-  private static final Map<String, String> NAMES =
-      Map.of(
-          TEMPLATES + "Port",
-          "java/lang/OxcopyPort",
-          TEMPLATES + "TextHooks",
-          TextRewriter.HOOKS,
-          TEMPLATES + "CopyHooks",
-          CopyRewriter.HOOKS,
-          TEMPLATES + "ForceInline",
-          ANNOTATIONS + "ForceInline",
-          TEMPLATES + "DontInline",
-          ANNOTATIONS + "DontInline",
-          TEMPLATES + "Hidden",
-          ANNOTATIONS + "Hidden");
+  private final Instrumentation instrumentation;
+  private final Class<?> hooks;
 
-  private final Class<?> port;
-  private final Class<?> textHooks;
-  private final Class<?> copyHooks;
-
-  BootClasses(Instrumentation instrumentation, Switchboard board)
+  BootClasses(Instrumentation instrumentation, Trouble trouble)
       throws IOException, ReflectiveOperationException {
-    // Opened to the private class loader alone, so the application gains no access.
-    Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(getClass().getModule()));
-    instrumentation.redefineModule(
-        Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-    MethodHandles.Lookup own = MethodHandles.lookup();
-    MethodHandles.Lookup javaLang = MethodHandles.privateLookupIn(Object.class, own);
-    port = define(javaLang, TEMPLATES + "Port");
-    textHooks = define(javaLang, TEMPLATES + "TextHooks");
-    copyHooks = define(javaLang, TEMPLATES + "CopyHooks");
-    Class<?> bridge = define(own, "dev/oxcopy/agent/core/Bridge");
-    field(port, "instance")
-        .set(null, bridge.getDeclaredConstructor(Switchboard.class).newInstance(board));
+    this.instrumentation = instrumentation;
+    open(Object.class);
+    hooks = define(Object.class, Templates.HOOKS, Map.of());
+    define(Object.class, Templates.TEXT_GUARDS, Map.of());
+    field(hooks, "trouble").set(null, trouble);
   }
 
-  /** Sets the shortest text that a hook passes on. */
-  void setThreshold(Hook hook, int length) throws ReflectiveOperationException {
-    field(textHooks, hook.threshold).setInt(null, length);
+  /** Defines a replacement's hook and gives it its worker. Returns the hook's class. */
+  Class<?> define(Replacement replacement, Service service, boolean profile)
+      throws IOException, ReflectiveOperationException {
+    String role = profile && replacement.hasProfiler() ? "Profiler" : "Worker";
+    String hookTemplate = Type.getInternalName(replacement.template()) + "$Hook";
+    String workerTemplate = Type.getInternalName(replacement.template()) + "$" + role;
+    Map<String, String> names =
+        Map.of(
+            hookTemplate,
+            replacement.hook(),
+            workerTemplate,
+            Type.getInternalName(replacement.getClass()) + role);
+    open(replacement.neighbour());
+    Class<?> hook = define(replacement.neighbour(), hookTemplate, names);
+    Constructor<?> worker =
+        define(replacement.getClass(), workerTemplate, names).getDeclaredConstructor(Service.class);
+    worker.setAccessible(true);
+    field(hook, "worker").set(null, worker.newInstance(service));
+    return hook;
   }
 
-  /** Sets the shortest strings beyond Latin1 that the hooks pass on. */
-  void setWideThresholds(int chars, int bytes) throws ReflectiveOperationException {
-    field(textHooks, "encodeWideFrom").setInt(null, chars);
-    field(textHooks, "decodeWideFrom").setInt(null, bytes);
-  }
-
-  void setCopyThreshold(int elements) throws ReflectiveOperationException {
-    field(copyHooks, "copyFrom").setInt(null, elements);
+  static void setThreshold(Class<?> hook, String name, int size)
+      throws ReflectiveOperationException {
+    field(hook, name).setInt(null, size);
   }
 
   /** The last error that a hook caught. */
   @Nullable Throwable failure() {
     try {
-      return (Throwable) field(port, "failure").get(null);
+      return (Throwable) field(hooks, "failure").get(null);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("the port has no such field", e);
+      throw new LinkageError("the hooks have no such field", e);
     }
   }
 
-  private static Class<?> define(MethodHandles.Lookup lookup, String template)
-      throws IOException, IllegalAccessException {
-    try (InputStream in = BootClasses.class.getResourceAsStream("/" + template + ".class")) {
-      ClassWriter writer = new ClassWriter(0);
-      new ClassReader(in)
-          .accept(new ClassRemapper(writer, new SimpleRemapper(Opcodes.ASM9, NAMES)), 0);
-      return lookup.ensureInitialized(lookup.defineClass(writer.toByteArray()));
+  /** Opens a package to the private class loader alone, so the application gains no access. */
+  private void open(Class<?> member) {
+    Module own = getClass().getModule();
+    if (!member.getModule().isOpen(member.getPackageName(), own)) {
+      Map<String, Set<Module>> opens = Map.of(member.getPackageName(), Set.of(own));
+      instrumentation.redefineModule(
+          member.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
     }
+  }
+
+  private static Class<?> define(Class<?> neighbour, String template, Map<String, String> names)
+      throws IOException, IllegalAccessException {
+    MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup());
+    return lookup.ensureInitialized(lookup.defineClass(Templates.instantiate(template, names)));
   }
 
   private static Field field(Class<?> owner, String name) throws NoSuchFieldException {

@@ -25,6 +25,7 @@ final class CopyInstaller implements ClassFileTransformer {
   /** Generated classes could otherwise grow the list without end. */
   private static final int MOST_LISTED = 10_000;
 
+  private final Map<String, String> hooks;
   private volatile List<ClassPattern> patterns = List.of();
   private final Map<String, Integer> sitesByClass = new ConcurrentHashMap<>();
   private final AtomicBoolean complained = new AtomicBoolean();
@@ -32,10 +33,13 @@ final class CopyInstaller implements ClassFileTransformer {
   /**
    * Rewrites two samples and drops the results. That loads what rewriting needs, which must not
    * happen inside the loading of one of those very classes.
+   *
+   * @param hooks as for {@link CopyRewriter#rewrite}
    */
-  CopyInstaller() throws IOException, AnalyzerException {
+  CopyInstaller(Map<String, String> hooks) throws IOException, AnalyzerException {
+    this.hooks = hooks;
     for (Class<?> sample : List.of(ArrayList.class, BufferedInputStream.class)) {
-      CopyRewriter.rewrite(classFile(sample));
+      CopyRewriter.rewrite(classFile(sample), hooks);
     }
   }
 
@@ -78,7 +82,7 @@ final class CopyInstaller implements ClassFileTransformer {
       return null;
     }
     try {
-      CopyRewriter.Result result = CopyRewriter.rewrite(classFile);
+      CopyRewriter.Result result = CopyRewriter.rewrite(classFile, hooks);
       if (result == null) {
         return null;
       }

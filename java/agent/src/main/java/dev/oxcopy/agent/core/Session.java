@@ -2,22 +2,21 @@ package dev.oxcopy.agent.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.oxcopy.Intrinsics;
 import dev.oxcopy.Oxcopy;
 import dev.oxcopy.agent.Engine;
 import dev.oxcopy.agent.Options;
 import dev.oxcopy.agent.Stderr;
+import dev.oxcopy.agent.core.replacements.Limits;
+import dev.oxcopy.agent.core.replacements.Replacement;
+import dev.oxcopy.agent.core.replacements.Replacements;
+import dev.oxcopy.agent.core.report.Census;
 import dev.oxcopy.agent.core.report.HookCounts;
 import dev.oxcopy.agent.core.report.JmxWatch;
+import dev.oxcopy.agent.core.report.Kind;
+import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.report.Report;
 import dev.oxcopy.agent.core.report.Snapshot;
-import dev.oxcopy.agent.core.rewrite.Hook;
-import dev.oxcopy.agent.core.work.Copier;
-import dev.oxcopy.agent.core.work.CopyCensus;
-import dev.oxcopy.agent.core.work.TextCensus;
-import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Settings;
-import dev.oxcopy.internal.copy.CopyRouter;
 import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.internal.utf8.Offload;
 import java.io.File;
@@ -26,6 +25,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,32 +39,34 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
 public final class Session implements Engine {
   private final Instrumentation instrumentation;
   private final Lock noExit;
-  private final Switchboard board = new Switchboard();
-  private final TextInstaller text = new TextInstaller();
+  private final boolean profile;
+  private final Choices choices;
+  private final Trouble trouble = new Trouble();
   private final Set<File> reports = new CopyOnWriteArraySet<>();
-
-  /** Null unless this is a profile. */
-  private final @Nullable TextCensus textCensus;
 
   // The start-up threads write these, one after another. Reports read them at any time.
   private volatile boolean started;
   private volatile Limits limits = Limits.TYPICAL;
   private volatile @Nullable String noLibrary = "the agent is still starting";
   private volatile @Nullable BootClasses boot;
+  private volatile @Nullable Installer installer;
   private volatile @Nullable CopyInstaller copies;
-  private volatile @Nullable CopyCensus copyCensus;
+
+  /** Null unless this is a profile. */
+  private volatile @Nullable Census census;
 
   /** {@code noExit} holds off the JVM's exit. */
   public Session(Instrumentation instrumentation, Lock noExit, boolean profile) {
     this.instrumentation = instrumentation;
     this.noExit = noExit;
-    textCensus = profile ? new TextCensus() : null;
+    this.profile = profile;
+    choices = new Choices(profile);
   }
 
   @Override
   public void apply(Options options) {
     reports.addAll(options.reports());
-    boolean profile = textCensus != null;
+    choices.add(options);
     if (options.profile() != profile) {
       Stderr.say(
           profile
@@ -77,11 +79,11 @@ public final class Session implements Engine {
       if (first) {
         start();
       }
-      boolean everywhere = first && profile && options.copies().isEmpty();
-      List<String> patterns = everywhere ? List.of("*") : options.copies();
-      BootClasses defined = boot;
-      if (defined != null && !patterns.isEmpty()) {
-        replaceCopies(defined, patterns);
+      Installer hooks = installer;
+      if (hooks != null) {
+        install(hooks);
+        boolean everywhere = first && profile && options.copies().isEmpty();
+        replaceCopies(hooks, everywhere ? List.of("*") : options.copies());
       }
     } catch (IOException | ReflectiveOperationException | AnalyzerException e) {
       throw new IllegalStateException(e);
@@ -95,20 +97,37 @@ public final class Session implements Engine {
     holdingOffExit(() -> JmxWatch.install(instrumentation, this::snapshot));
     if (noLibrary == null) {
       limits = Limits.current();
-    } else if (textCensus == null) {
+    } else if (!profile) {
       Stderr.say("the JDK's own code runs, because " + noLibrary.replaceAll("\\R", " "));
       return;
     }
-    BootClasses defined = new BootClasses(instrumentation, board);
+    census = profile ? limits.newCensus() : null;
+    BootClasses defined = new BootClasses(instrumentation, trouble);
     boot = defined;
-    holdingOffExit(() -> instrumentation.addTransformer(text, true));
-    retransform(text.targets(), (type, cause) -> {});
-    text.switchOn(defined, board, limits, textCensus);
+    Installer hooks = new Installer(defined, limits, profile);
+    holdingOffExit(() -> instrumentation.addTransformer(hooks, true));
+    installer = hooks;
+  }
+
+  /** Puts in what the flags now ask for, and switches off what the latest has left out. */
+  private void install(Installer hooks) throws IOException, ReflectiveOperationException {
+    List<Replacement> added = new ArrayList<>();
+    for (Replacement replacement : Replacements.ALL) {
+      boolean wanted = choices.whyUnwanted(replacement) == null;
+      Installed installed = hooks.find(replacement);
+      if (wanted && installed == null) {
+        added.add(replacement);
+      } else if (!wanted && installed != null) {
+        installed.switchOff();
+      }
+    }
+    retransform(hooks.add(added), (type, cause) -> {});
+    hooks.switchOn(added, census);
   }
 
   /**
    * Gives why Rust can't be used, or null. {@code Oxcopy.status()} would tell too, but it looks up
-   * the collector: see {@link #linkCopier}.
+   * the collector, and before JDK 24 that makes the JDK read its security properties.
    */
   private static @Nullable String startLibrary() {
     if (!Library.AVAILABLE) {
@@ -119,44 +138,21 @@ public final class Session implements Engine {
         : Offload.start();
   }
 
-  /**
-   * Loads and links what the copier will need. The library's first big copy looks up the collector,
-   * and before JDK 24 that makes the JDK read its security properties, whose file the application
-   * may yet choose. So there the trial is too small to count as big, and the library does the rest
-   * at the application's first big copy that finds stack and heap to spare.
-   */
-  private void linkCopier() {
-    Copier trial = new Copier(newCopyCensus());
-    if (textCensus != null || Runtime.version().feature() >= 24) {
-      long[] sample = new long[Copier.BIG_BYTES / Long.BYTES];
-      trial.arraycopy(sample, 0, trial.copyOfRange(sample, 0, sample.length), 0, sample.length);
-    } else {
-      byte[] sample = new byte[Math.max(CopyRouter.SMALL, 1)];
-      Intrinsics.arraycopy(
-          sample, 0, Intrinsics.copyOfRange(sample, 0, sample.length), 0, sample.length);
-      Headroom.isEnough();
+  private void replaceCopies(Installer hooks, List<String> patterns)
+      throws IOException, AnalyzerException {
+    Map<String, String> calls = hooks.hooksByCall();
+    if (patterns.isEmpty() || calls.isEmpty()) {
+      return;
     }
-  }
-
-  private void replaceCopies(BootClasses defined, List<String> patterns)
-      throws IOException, ReflectiveOperationException, AnalyzerException {
     if (copies == null) {
-      linkCopier();
-      copyCensus = newCopyCensus();
-      board.copier = new Copier(copyCensus);
-      defined.setCopyThreshold(Copier.BIG_BYTES / Long.BYTES);
-      CopyInstaller installer = new CopyInstaller();
-      holdingOffExit(() -> instrumentation.addTransformer(installer, true));
-      copies = installer;
+      CopyInstaller created = new CopyInstaller(calls);
+      holdingOffExit(() -> instrumentation.addTransformer(created, true));
+      copies = created;
     }
-    CopyInstaller installer = copies;
+    CopyInstaller callers = copies;
     retransform(
-        installer.add(patterns, instrumentation),
-        (type, cause) -> installer.refused(type.getName(), cause));
-  }
-
-  private @Nullable CopyCensus newCopyCensus() {
-    return textCensus == null ? null : new CopyCensus(limits.arraycopyFrom(), limits.copyOfFrom());
+        callers.add(patterns, instrumentation),
+        (type, cause) -> callers.refused(type.getName(), cause));
   }
 
   /** The JVM refuses a whole batch for one class, so a refused batch is halved and tried again. */
@@ -189,9 +185,9 @@ public final class Session implements Engine {
   public void finish() {
     Throwable failure = lastFailure();
     if (failure != null) {
-      board.trouble.tell(failure);
+      trouble.accept(failure);
     }
-    if (reports.isEmpty() && textCensus == null) {
+    if (reports.isEmpty() && !profile) {
       return;
     }
     byte[] report = Report.of(snapshot()).getBytes(UTF_8);
@@ -214,32 +210,37 @@ public final class Session implements Engine {
   }
 
   private Snapshot snapshot() {
-    List<HookCounts> hooks = new ArrayList<>();
-    for (Hook hook : Hook.values()) {
-      String whyOff = boot == null && noLibrary != null ? noLibrary : text.whyOff(hook);
-      hooks.add(HookCounts.of(hook.label, whyOff, text.meter(hook)));
+    Map<Kind, List<HookCounts>> hooks = new EnumMap<>(Kind.class);
+    for (Replacement replacement : Replacements.ALL) {
+      hooks.computeIfAbsent(replacement.kind, kind -> new ArrayList<>()).add(counts(replacement));
     }
-    List<HookCounts> copyHooks = new ArrayList<>();
-    Copier copier = board.copier;
-    if (copier != null) {
-      copyHooks.add(HookCounts.of("System.arraycopy", null, copier.arraycopies()));
-      copyHooks.add(HookCounts.of("Arrays.copyOf", null, copier.newArrays()));
-    }
-    CopyInstaller installer = copies;
-    CopyCensus sites = copyCensus;
+    CopyInstaller callers = copies;
+    Census noted = census;
     return new Snapshot(
-        textCensus != null,
+        profile,
         noLibrary,
         limits.encodeFrom(),
         limits.decodeFrom(),
         limits.encodeWideFrom(),
         limits.decodeWideFrom(),
         hooks,
-        copyHooks,
-        installer == null ? List.of() : installer.patterns(),
-        installer == null ? Map.of() : installer.sitesByClass(),
-        textCensus == null ? List.of() : textCensus.rows(),
-        sites == null ? List.of() : sites.rows(),
+        callers == null ? List.of() : callers.patterns(),
+        callers == null ? Map.of() : callers.sitesByClass(),
+        noted == null ? List.of() : noted.texts().rows(),
+        noted == null ? List.of() : noted.copies().rows(),
         lastFailure());
+  }
+
+  private HookCounts counts(Replacement replacement) {
+    Installer hooks = installer;
+    Installed installed = hooks == null ? null : hooks.find(replacement);
+    String whyOff = choices.whyUnwanted(replacement);
+    if (whyOff == null && installed != null) {
+      whyOff = installed.whyOff();
+    } else if (whyOff == null) {
+      whyOff = noLibrary != null ? noLibrary : "the agent has not put it in";
+    }
+    return HookCounts.of(
+        replacement.name, whyOff, installed == null ? new Meter() : installed.meter);
   }
 }

@@ -2,9 +2,10 @@ package dev.oxcopy.agent.core;
 
 import dev.oxcopy.agent.Stderr;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.Consumer;
 
 /** Says, once for each kind of cause, that a hook left a call to the JDK after an error. */
-final class Trouble {
+final class Trouble implements Consumer<Throwable> {
   private static final String START = "the JDK's own code took over a call, because ";
   private static final String END = "; this is said only once.";
 
@@ -18,13 +19,14 @@ final class Trouble {
   private final AtomicIntegerArray told = new AtomicIntegerArray(lines.length);
 
   Trouble() {
-    // Loads and links all that `tell` needs.
+    // Loads and links all that `accept` needs.
     Stderr.write(new byte[0]);
     told.compareAndSet(kind(new Error()), 0, told.get(0));
     told.set(0, 0);
   }
 
-  void tell(Throwable cause) {
+  @Override
+  public void accept(Throwable cause) {
     int kind = kind(cause);
     if (told.compareAndSet(kind, 0, 1)) {
       try {

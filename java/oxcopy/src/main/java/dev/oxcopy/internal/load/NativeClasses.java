@@ -23,6 +23,7 @@ final class NativeClasses {
     "dev.oxcopy.internal.copy.StringNatives",
     "dev.oxcopy.internal.utf8.Utf8Natives",
     "dev.oxcopy.internal.graph.GraphNatives",
+    "dev.oxcopy.agent.core.replacements.zip.ZipNatives", // In the agent's jar alone.
   };
 
   private NativeClasses() {}

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Offload {
   /** The JDK's own limits and errors apply to text that is longer. */
-  private static final int MAX_LENGTH = JdkTranscoder.JDK_MAX_CHARS;
+  public static final int MAX_LENGTH = JdkTranscoder.JDK_MAX_CHARS;
 
   private Offload() {}
 

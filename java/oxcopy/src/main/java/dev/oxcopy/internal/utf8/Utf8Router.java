@@ -135,22 +135,12 @@ public final class Utf8Router {
     return problem;
   }
 
-  /** Two neighbours in the middle stand for a short text, as one of them may be a space. */
   private static boolean isWorthEncoding(String s, int begin, int end) {
-    int middle = (begin + end) >>> 1;
-    return end - begin >= ENCODE_FROM
-        || (end - begin >= ENCODE_WIDE_FROM && (s.charAt(middle) | s.charAt(middle - 1)) > 0xFF);
+    return Utf8Guards.isWorthEncoding(s, begin, end, ENCODE_FROM, ENCODE_WIDE_FROM);
   }
 
-  /**
-   * Two bytes of different characters stand for a short text. Equal ones may be a run of errors.
-   */
   private static boolean isWorthDecoding(byte[] bytes, int from, int to) {
-    if (to - from >= DECODE_FROM || to - from < DECODE_WIDE_FROM) {
-      return to - from >= DECODE_FROM;
-    }
-    int middle = (from + to) >>> 1;
-    return (bytes[middle] & bytes[middle - 5]) < 0 && bytes[middle] != bytes[middle - 5];
+    return Utf8Guards.isWorthDecoding(bytes, from, to, DECODE_FROM, DECODE_WIDE_FROM);
   }
 
   /** Java can't tell ASCII as fast as the JDK encodes it, so this learns from the JDK's result. */

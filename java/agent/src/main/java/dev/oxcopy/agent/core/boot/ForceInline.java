@@ -5,4 +5,4 @@ import java.lang.annotation.RetentionPolicy;
 
 /** Becomes HotSpot's annotation of this name. The JIT always inlines the method. */
 @Retention(RetentionPolicy.RUNTIME)
-@interface ForceInline {}
+public @interface ForceInline {}

@@ -5,4 +5,4 @@ import java.lang.annotation.RetentionPolicy;
 
 /** Becomes HotSpot's annotation of this name. Stack traces leave the method out. */
 @Retention(RetentionPolicy.RUNTIME)
-@interface Hidden {}
+public @interface Hidden {}

@@ -1,7 +1,6 @@
 /**
- * Templates of the classes that rewritten code calls. They are never loaded under these names:
- * {@link dev.oxcopy.agent.core.BootClasses} renames them into {@code java.lang}, which every class
- * loader can see. So they may refer only to each other and to {@code java.base}.
+ * What the replacements' hooks are written with. {@link dev.oxcopy.agent.core.BootClasses} renames
+ * each of these, so none is ever loaded under the name that it has here.
  */
 @NullMarked
 package dev.oxcopy.agent.core.boot;

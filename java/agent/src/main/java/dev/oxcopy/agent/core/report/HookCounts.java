@@ -1,6 +1,5 @@
 package dev.oxcopy.agent.core.report;
 
-import dev.oxcopy.agent.core.work.Meter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 public record HookCounts(
     String name, String state, long calls, long declined, long bytes, long nanos) {
   static final String LIVE = "live";
+
+  static boolean isLive(HookCounts hook) {
+    return hook.state.equals(LIVE);
+  }
 
   public static HookCounts of(String name, @Nullable String whyOff, Meter meter) {
     String state = whyOff == null ? LIVE : "off: " + whyOff;

@@ -8,9 +8,9 @@ import static dev.oxcopy.agent.core.report.Columns.time;
 import dev.oxcopy.Oxcopy;
 import dev.oxcopy.Status;
 import dev.oxcopy.agent.core.rewrite.ClassPattern;
-import dev.oxcopy.agent.core.work.CopyCensus;
-import dev.oxcopy.agent.core.work.TextCensus;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -60,7 +60,7 @@ public final class Report {
     for (HookCounts hook : snapshot.hooks()) {
       table.add(
           hook.name(),
-          hook.state().equals(HookCounts.LIVE) ? HookCounts.LIVE : "off",
+          HookCounts.isLive(hook) ? HookCounts.LIVE : "off",
           count(hook.calls()),
           count(hook.declined()),
           size(hook.bytes()),
@@ -68,10 +68,14 @@ public final class Report {
           speed(hook.bytes(), hook.nanos()));
     }
     text.append(table);
-    line("  Text: " + total(snapshot.textHooks()));
-    if (!snapshot.copyHooks().isEmpty()) {
-      line("  Copies: " + total(snapshot.copyHooks()));
-    }
+    snapshot
+        .hooksByKind()
+        .forEach(
+            (kind, hooks) -> {
+              if (hooks.stream().anyMatch(HookCounts::isLive)) {
+                line("  " + kind.title + ": " + total(hooks));
+              }
+            });
     line(
         String.format(
             Locale.ROOT,
@@ -88,10 +92,13 @@ public final class Report {
               Math.min(snapshot.decodeWideFrom(), snapshot.decodeFrom())));
     }
     snapshot.hooks().stream()
-        .map(HookCounts::state)
-        .filter(state -> !state.equals(HookCounts.LIVE))
-        .distinct()
-        .forEach(state -> line("  " + state));
+        .filter(hook -> !HookCounts.isLive(hook))
+        .collect(
+            Collectors.groupingBy(
+                HookCounts::state,
+                LinkedHashMap::new,
+                Collectors.mapping(HookCounts::name, Collectors.joining(", "))))
+        .forEach((state, names) -> line("  " + names + ", " + state));
     if (snapshot.failure() != null) {
       line("  The JDK took over a call after this error: " + snapshot.failure());
     }
@@ -164,32 +171,43 @@ public final class Report {
     if (snapshot.noLibrary() != null) {
       line("  The agent can replace nothing until this is mended: " + snapshot.noLibrary());
     }
-    boolean textGains = isWorthwhile(snapshot.textHooks());
-    // A pattern takes in nested classes, and so needs no '$' that a shell would expand.
-    String copies =
-        snapshot.copySites().stream()
-            .filter(row -> row.gainingBytes() > 0 && isWorthwhile(snapshot.copyHooks()))
-            .map(row -> "copies=" + row.className().replaceFirst("(?<=[^.])\\$.*", ""))
-            .distinct()
-            .limit(MOST_ROWS)
-            .collect(Collectors.joining(","));
-    line(textGains ? "  Text would gain." : "  Too little time goes to long text for it to gain.");
-    line(
-        copies.isEmpty()
-            ? "  Too little time goes to big copies for them to gain."
-            : "  Copies would gain.");
-    if (textGains || !copies.isEmpty()) {
+    List<String> options = new ArrayList<>();
+    boolean anyGains = false;
+    for (Kind kind : Kind.values()) {
+      List<String> needed = optionsFor(kind);
+      boolean gains =
+          nanos(snapshot.hooksByKind().get(kind)) > WORTHWHILE * cpuNanos
+              && (kind != Kind.COPIES || !needed.isEmpty());
+      line(
+          gains
+              ? "  " + kind.title + " would gain."
+              : "  Too little time goes to " + kind.work + " for a gain.");
+      options.addAll(gains ? needed : List.of());
+      anyGains |= gains;
+    }
+    if (anyGains) {
       String access = Runtime.version().feature() < 22 ? "" : "--enable-native-access=ALL-UNNAMED ";
-      String options = copies.isEmpty() ? "" : "=" + copies;
-      line("  Use: " + access + "-javaagent:oxcopy-agent.jar" + options);
+      String tail = options.isEmpty() ? "" : "=" + String.join(",", options);
+      line("  Use: " + access + "-javaagent:oxcopy-agent.jar" + tail);
       line("  Add the option report=FILE, and compare its first table with the one above.");
     } else {
       line("  The agent would not help this run.");
     }
   }
 
-  private boolean isWorthwhile(List<HookCounts> hooks) {
-    return nanos(hooks) > WORTHWHILE * cpuNanos;
+  private List<String> optionsFor(Kind kind) {
+    return switch (kind) {
+      case TEXT, INFLATING -> List.of();
+      case DEFLATING -> List.of("deflate");
+      // A pattern takes in nested classes, and so needs no '$' that a shell would expand.
+      case COPIES ->
+          snapshot.copySites().stream()
+              .filter(row -> row.gainingBytes() > 0)
+              .map(row -> "copies=" + row.className().replaceFirst("(?<=[^.])\\$.*", ""))
+              .distinct()
+              .limit(MOST_ROWS)
+              .toList();
+    };
   }
 
   private void more(int rows) {

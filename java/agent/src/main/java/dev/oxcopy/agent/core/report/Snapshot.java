@@ -1,10 +1,7 @@
 package dev.oxcopy.agent.core.report;
 
-import dev.oxcopy.agent.core.work.CopyCensus;
-import dev.oxcopy.agent.core.work.TextCensus;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +19,13 @@ public record Snapshot(
     int decodeFrom,
     int encodeWideFrom,
     int decodeWideFrom,
-    List<HookCounts> textHooks,
-    List<HookCounts> copyHooks,
+    Map<Kind, List<HookCounts>> hooksByKind,
     List<String> patterns,
     Map<String, Integer> sitesByClass,
     List<TextCensus.Row> texts,
     List<CopyCensus.Row> copySites,
     @Nullable Throwable failure) {
   List<HookCounts> hooks() {
-    return Stream.concat(textHooks.stream(), copyHooks.stream()).toList();
+    return hooksByKind.values().stream().flatMap(List::stream).toList();
   }
 }

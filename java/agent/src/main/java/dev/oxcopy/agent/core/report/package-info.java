@@ -1,4 +1,4 @@
-/** Tells what the agent did, as text and through JMX. */
+/** Counts what the agent does, and tells it as text and through JMX. */
 @NullMarked
 package dev.oxcopy.agent.core.report;
 

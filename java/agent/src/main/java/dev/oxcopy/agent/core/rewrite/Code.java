@@ -12,15 +12,15 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** A method's instructions by index, without labels and line numbers, for matching. */
-final class Code {
+public final class Code {
   /** The code is not what a hook was written for. */
-  static final class Unrecognized extends Exception {
+  public static final class Unrecognized extends Exception {
     private static final long serialVersionUID = 1;
   }
 
   private final List<AbstractInsnNode> instructions = new ArrayList<>();
 
-  Code(MethodNode method) {
+  public Code(MethodNode method) {
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction.getOpcode() >= 0) {
         instructions.add(instruction);
@@ -28,18 +28,18 @@ final class Code {
     }
   }
 
-  static void require(boolean recognized) throws Unrecognized {
+  public static void require(boolean recognized) throws Unrecognized {
     if (!recognized) {
       throw new Unrecognized();
     }
   }
 
-  AbstractInsnNode at(int index) {
+  public AbstractInsnNode at(int index) {
     return instructions.get(index);
   }
 
   /** The index of the first call to a method of one of these names. */
-  int firstCall(String... names) throws Unrecognized {
+  public int firstCall(String... names) throws Unrecognized {
     for (int i = 0; i < instructions.size(); i++) {
       if (at(i) instanceof MethodInsnNode call && List.of(names).contains(call.name)) {
         return i;
@@ -48,7 +48,7 @@ final class Code {
     throw new Unrecognized();
   }
 
-  boolean has(int from, int... opcodes) {
+  public boolean has(int from, int... opcodes) {
     boolean same = from >= 0 && from + opcodes.length <= instructions.size();
     for (int i = 0; same && i < opcodes.length; i++) {
       same = at(from + i).getOpcode() == opcodes[i];
@@ -57,23 +57,23 @@ final class Code {
   }
 
   /** The local variable that a load or store names. */
-  int slot(int index) {
+  public int slot(int index) {
     return ((VarInsnNode) at(index)).var;
   }
 
   /** The field or method that an instruction names, as {@code owner.name}. */
-  String member(int index) {
+  public String member(int index) {
     return at(index) instanceof FieldInsnNode field
         ? field.owner + "." + field.name
         : ((MethodInsnNode) at(index)).owner + "." + ((MethodInsnNode) at(index)).name;
   }
 
-  LabelNode target(int jump) {
+  public LabelNode target(int jump) {
     return ((JumpInsnNode) at(jump)).label;
   }
 
   /** Whether the only ways to reach a label are the jumps between two indexes, inclusive. */
-  boolean isReachedOnlyFrom(LabelNode label, int first, int last) {
+  public boolean isReachedOnlyFrom(LabelNode label, int first, int last) {
     for (int i = 0; i < instructions.size(); i++) {
       if (at(i) instanceof JumpInsnNode jump && jump.label == label && (i < first || i > last)) {
         return false;

@@ -2,6 +2,7 @@ package dev.oxcopy.agent.core.rewrite;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -17,9 +18,6 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
  * Only the class that each call names is changed, so the method's frames stay true.
  */
 public final class CopyRewriter {
-  /** The name that {@code CopyHooks} has in the JVM. */
-  public static final String HOOKS = "java/lang/OxcopyCopies";
-
   private static final int METHODREF_TAG = 10;
 
   /** A rewritten class, and how many of its calls were replaced. */
@@ -58,8 +56,13 @@ public final class CopyRewriter {
     return false;
   }
 
-  /** Null if the class has no call to replace. */
-  public static @Nullable Result rewrite(byte[] classFile) throws AnalyzerException {
+  /**
+   * Null if the class has no call to replace.
+   *
+   * @param hooks the class to call in place of the JDK's, by the name of each method to replace
+   */
+  public static @Nullable Result rewrite(byte[] classFile, Map<String, String> hooks)
+      throws AnalyzerException {
     if (!makesCopies(classFile)) {
       return null;
     }
@@ -68,7 +71,7 @@ public final class CopyRewriter {
     reader.accept(node, 0);
     int sites = 0;
     for (MethodNode method : node.methods) {
-      sites += rewrite(node.name, method);
+      sites += rewrite(node.name, method, hooks);
     }
     if (sites == 0) {
       return null;
@@ -78,10 +81,13 @@ public final class CopyRewriter {
     return new Result(writer.toByteArray(), sites);
   }
 
-  private static int rewrite(String owner, MethodNode method) throws AnalyzerException {
+  private static int rewrite(String owner, MethodNode method, Map<String, String> hooks)
+      throws AnalyzerException {
     List<MethodInsnNode> calls = new ArrayList<>();
     for (AbstractInsnNode instruction : method.instructions) {
-      if (instruction instanceof MethodInsnNode call && isCopy(call.owner, call.name, call.desc)) {
+      if (instruction instanceof MethodInsnNode call
+          && isCopy(call.owner, call.name, call.desc)
+          && hooks.containsKey(call.name)) {
         calls.add(call);
       }
     }
@@ -91,7 +97,7 @@ public final class CopyRewriter {
     Set<MethodInsnNode> filling = FreshArrays.filledBy(owner, method, calls);
     for (MethodInsnNode call : calls) {
       if (!filling.contains(call)) {
-        call.owner = HOOKS;
+        call.owner = hooks.get(call.name);
       }
     }
     return calls.size() - filling.size();

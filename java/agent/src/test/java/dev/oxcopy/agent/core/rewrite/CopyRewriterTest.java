@@ -7,6 +7,7 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 class CopyRewriterTest {
+  private static final String HOOK = "java/lang/Hook";
+
   /** A method's name says whether its call is to be replaced. */
   static final class Sites {
     byte[] field;
@@ -67,14 +70,16 @@ class CopyRewriterTest {
   void aCallThatFillsItsOwnAllocationIsLeftAlone() throws Exception {
     CopyRewriter.Result result;
     try (InputStream in = Sites.class.getResourceAsStream("CopyRewriterTest$Sites.class")) {
-      result = CopyRewriter.rewrite(in.readAllBytes());
+      result =
+          CopyRewriter.rewrite(
+              in.readAllBytes(), Map.of("arraycopy", HOOK, "copyOf", HOOK, "copyOfRange", HOOK));
     }
     ClassNode node = new ClassNode();
     new ClassReader(result.classFile()).accept(node, 0);
     List<String> replaced = new ArrayList<>();
     for (MethodNode method : node.methods) {
       for (AbstractInsnNode instruction : method.instructions) {
-        if (instruction instanceof MethodInsnNode call && call.owner.equals(CopyRewriter.HOOKS)) {
+        if (instruction instanceof MethodInsnNode call && call.owner.equals(HOOK)) {
           replaced.add(method.name);
         }
       }

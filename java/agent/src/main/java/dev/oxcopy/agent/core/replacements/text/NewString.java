@@ -1,0 +1,36 @@
+package dev.oxcopy.agent.core.replacements.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.oxcopy.agent.core.rewrite.ClassEdit;
+import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The constructor that decodes, and replaces errors. */
+public final class NewString extends StringDecoding {
+  public NewString() {
+    super("new String", "UTF-8; also ByteArrayOutputStream.toString");
+  }
+
+  @Override
+  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
+    // The first descriptor is that of 21 and 25, and the second that of 17.
+    TextSites.decode(
+        owner.method(
+            "<init>", "(Ljava/nio/charset/Charset;[BII)V", "([BIILjava/nio/charset/Charset;)V"),
+        hook());
+  }
+
+  @Override
+  public List<Object> answers(boolean profile) {
+    List<Object> answers = new ArrayList<>();
+    for (byte[] bytes : TextSamples.bytes()) {
+      answers.add(new String(bytes, UTF_8));
+      answers.add(new String(bytes, 1, bytes.length - 2, UTF_8));
+      answers.add(new String(bytes, ISO_8859_1));
+    }
+    return answers;
+  }
+}

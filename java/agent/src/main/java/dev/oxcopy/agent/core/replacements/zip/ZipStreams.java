@@ -1,0 +1,304 @@
+package dev.oxcopy.agent.core.replacements.zip;
+
+import dev.oxcopy.agent.core.boot.Fallible;
+import dev.oxcopy.agent.core.boot.ForceInline;
+import dev.oxcopy.agent.core.boot.Hidden;
+import dev.oxcopy.agent.core.boot.Hooks;
+import dev.oxcopy.agent.core.replacements.Replacement;
+import dev.oxcopy.agent.core.replacements.Service;
+import dev.oxcopy.agent.core.report.Kind;
+import dev.oxcopy.agent.core.report.Meter;
+import dev.oxcopy.agent.core.rewrite.ClassEdit;
+import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code Inflater} and {@code Deflater} have in common: ten natives that work on the address
+ * of a stream. All of the JDK's Java code stays, with its checks, its lock and its cleaner. Only
+ * the calls of those natives are rewritten, to go to whichever side opened the stream.
+ */
+abstract class ZipStreams extends Replacement {
+  private final String owner;
+
+  /** The name is that of the class. */
+  ZipStreams(String name, Kind kind, String about) {
+    super(name, kind, about);
+    owner = "java/util/zip/" + name;
+  }
+
+  /** The name and descriptor of each native that the other class does not have too. */
+  abstract List<String> ownNatives();
+
+  /** The second is what the cleaner runs. */
+  @Override
+  public final List<String> owners() {
+    return List.of(owner, owner + "$" + name + "ZStreamRef");
+  }
+
+  @Override
+  public final void place(ClassEdit edit, boolean profile) throws Unrecognized {
+    Set<String> natives = new HashSet<>(ownNatives());
+    natives.addAll(
+        List.of(
+            "setDictionary(J[BII)V",
+            "setDictionaryBuffer(JJI)V",
+            "getAdler(J)I",
+            "reset(J)V",
+            "end(J)V"));
+    new NativeCalls(owner, natives, hook()).rewrite(edit, profile);
+  }
+
+  @Override
+  public final Class<?> template() {
+    return ZipStreams.class;
+  }
+
+  /** A profile rewrites the calls in another way, and so never asks the worker to open a stream. */
+  @Override
+  public final boolean hasProfiler() {
+    return false;
+  }
+
+  @Override
+  public final Class<?> neighbour() {
+    return Inflater.class;
+  }
+
+  /**
+   * Has a static method for each native, by the same name. Only opening a stream can be declined:
+   * the JDK could do nothing with one of Rust's.
+   */
+  @SuppressWarnings("NonFinalStaticField")
+  public abstract static class Hook extends Hooks {
+    static Hook worker;
+
+    /** The JDK's own streams are aligned, so the lowest bit marks Rust's. */
+    @ForceInline
+    static boolean owns(long stream) {
+      return (stream & 1) != 0;
+    }
+
+    @Fallible
+    static long init(boolean raw) {
+      return worker.openInflater(raw);
+    }
+
+    @Fallible
+    static long init(int level, int strategy, boolean raw) {
+      return worker.openDeflater(level, strategy, raw);
+    }
+
+    static long inflateBytesBytes(
+        long stream, byte[] in, int from, int size, byte[] out, int at, int room) {
+      return worker.process(stream, in, from, size, out, at, room, 0, 0);
+    }
+
+    static long inflateBytesBuffer(long stream, byte[] in, int from, int size, long at, int room) {
+      return worker.process(stream, in, from, size, null, at, room, 0, 0);
+    }
+
+    static long inflateBufferBytes(long stream, long from, int size, byte[] out, int at, int room) {
+      return worker.process(stream, null, from, size, out, at, room, 0, 0);
+    }
+
+    static long inflateBufferBuffer(long stream, long from, int size, long at, int room) {
+      return worker.process(stream, null, from, size, null, at, room, 0, 0);
+    }
+
+    static long deflateBytesBytes(
+        long stream,
+        byte[] in,
+        int from,
+        int size,
+        byte[] out,
+        int at,
+        int room,
+        int flush,
+        int params) {
+      return worker.process(stream, in, from, size, out, at, room, flush, params);
+    }
+
+    static long deflateBytesBuffer(
+        long stream, byte[] in, int from, int size, long at, int room, int flush, int params) {
+      return worker.process(stream, in, from, size, null, at, room, flush, params);
+    }
+
+    static long deflateBufferBytes(
+        long stream, long from, int size, byte[] out, int at, int room, int flush, int params) {
+      return worker.process(stream, null, from, size, out, at, room, flush, params);
+    }
+
+    static long deflateBufferBuffer(
+        long stream, long from, int size, long at, int room, int flush, int params) {
+      return worker.process(stream, null, from, size, null, at, room, flush, params);
+    }
+
+    @Hidden
+    static void setDictionary(long stream, byte[] array, int from, int size) {
+      if (!worker.dictionary(stream, array, from, size)) {
+        throw new IllegalArgumentException(worker.error(stream));
+      }
+    }
+
+    @Hidden
+    static void setDictionaryBuffer(long stream, long from, int size) {
+      if (!worker.dictionary(stream, null, from, size)) {
+        throw new IllegalArgumentException(worker.error(stream));
+      }
+    }
+
+    static int getAdler(long stream) {
+      return worker.adler(stream);
+    }
+
+    static void reset(long stream) {
+      worker.restart(stream);
+    }
+
+    static void end(long stream) {
+      worker.close(stream);
+    }
+
+    @Hidden
+    static DataFormatException inflateFailure(long stream) {
+      return new DataFormatException(worker.error(stream));
+    }
+
+    /** Only a change of level after the end gets here. The words are zlib's. */
+    @Hidden
+    static InternalError deflateFailure() {
+      return new InternalError("stream error");
+    }
+
+    // In a profile these two stand round the JDK's own native.
+
+    @Fallible
+    static long before(int size) {
+      return worker.begin(size);
+    }
+
+    @Fallible
+    static void after(long result, long begun) {
+      worker.count(result, begun);
+    }
+
+    protected abstract long begin(int size);
+
+    protected abstract void count(long result, long begun);
+
+    protected abstract long openInflater(boolean raw);
+
+    protected abstract long openDeflater(int level, int strategy, boolean raw);
+
+    protected abstract long process(
+        long stream,
+        byte @Nullable [] in,
+        long from,
+        int size,
+        byte @Nullable [] out,
+        long at,
+        int room,
+        int flush,
+        int params);
+
+    protected abstract boolean dictionary(
+        long stream, byte @Nullable [] array, long from, int size);
+
+    protected abstract @Nullable String error(long stream);
+
+    protected abstract int adler(long stream);
+
+    protected abstract void restart(long stream);
+
+    protected abstract void close(long stream);
+  }
+
+  static final class Worker extends Hook {
+    private final Service service;
+
+    /** The report counts plain bytes: an inflater's output, and a deflater's input. */
+    private final int countShift;
+
+    Worker(Service service) {
+      this.service = service;
+      countShift = service.kind == Kind.INFLATING ? NativeCalls.COUNT_BITS : 0;
+    }
+
+    @Override
+    protected long openInflater(boolean raw) {
+      return service.isOpen() ? ZipNatives.openInflater(raw) : 0;
+    }
+
+    /** At level 0 the JDK only copies, which it does with fewer steps. */
+    @Override
+    protected long openDeflater(int level, int strategy, boolean raw) {
+      return service.isOpen() && level != Deflater.NO_COMPRESSION
+          ? ZipNatives.openDeflater(level, strategy, raw)
+          : 0;
+    }
+
+    @Override
+    protected long process(
+        long stream,
+        byte @Nullable [] in,
+        long from,
+        int size,
+        byte @Nullable [] out,
+        long at,
+        int room,
+        int flush,
+        int params) {
+      long begun = service.meter().begin(Math.min(size, room));
+      long result = ZipNatives.process(stream, in, from, size, out, at, room, flush, params);
+      try {
+        service.meter().end(begun, result >>> countShift & Integer.MAX_VALUE);
+      } catch (StackOverflowError e) {
+        // The stream has moved on, so the result must get back whatever becomes of the count.
+      }
+      return result;
+    }
+
+    @Override
+    protected long begin(int size) {
+      return service.isOpen() ? service.meter().begin(size) : Meter.UNTIMED;
+    }
+
+    @Override
+    protected void count(long result, long begun) {
+      if (service.isOpen()) {
+        service.meter().end(begun, result >>> countShift & Integer.MAX_VALUE);
+      }
+    }
+
+    @Override
+    protected boolean dictionary(long stream, byte @Nullable [] array, long from, int size) {
+      return ZipNatives.setDictionary(stream, array, from, size);
+    }
+
+    @Override
+    protected @Nullable String error(long stream) {
+      return ZipNatives.error(stream);
+    }
+
+    @Override
+    protected int adler(long stream) {
+      return ZipNatives.adler(stream);
+    }
+
+    @Override
+    protected void restart(long stream) {
+      ZipNatives.reset(stream);
+    }
+
+    @Override
+    protected void close(long stream) {
+      ZipNatives.close(stream);
+    }
+  }
+}

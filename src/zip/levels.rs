@@ -1,0 +1,95 @@
+//! How the JDK's levels and strategies are asked of zlib-rs.
+
+/// The strategies that the JDK offers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Strategy {
+    /// For most data.
+    Default,
+    /// For small values with a somewhat random spread: short matches are left out.
+    Filtered,
+    /// No matches at all.
+    HuffmanOnly,
+}
+
+/// A level and a strategy, as zlib means them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Parameters {
+    level: u8,
+    strategy: Strategy,
+}
+
+/// A level of zlib-rs, and the limits of its search for matches in the order of `deflateTune`: the
+/// length from which it searches less, the longest match to improve on, the length that ends the
+/// search, and the most candidates to try.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    pub level: i32,
+    pub limits: [usize; 4],
+}
+
+const SEARCHES: [Search; 10] = [
+    search(0, [0, 0, 0, 0]),
+    search(2, [4, 4, 8, 4]),
+    search(2, [4, 4, 8, 4]),
+    search(3, [4, 6, 16, 6]),
+    search(4, [4, 12, 32, 24]),
+    search(5, [8, 16, 32, 32]),
+    search(6, [8, 16, 128, 128]),
+    search(7, [8, 32, 128, 256]),
+    search(8, [32, 128, 258, 1024]),
+    search(9, [32, 258, 258, 4096]),
+];
+
+const fn search(level: i32, limits: [usize; 4]) -> Search {
+    Search { level, limits }
+}
+
+impl Parameters {
+    /// Takes the numbers of `java.util.zip.Deflater`. `None` means that one is out of range.
+    pub fn new(level: i32, strategy: i32) -> Option<Self> {
+        let level = match level {
+            -1 => 6,
+            0..=9 => level as u8,
+            _ => return None,
+        };
+        let strategy = match strategy {
+            0 => Strategy::Default,
+            1 => Strategy::Filtered,
+            2 => Strategy::HuffmanOnly,
+            _ => return None,
+        };
+        Some(Self { level, strategy })
+    }
+
+    pub(super) fn search(self) -> Search {
+        SEARCHES[usize::from(self.level)]
+    }
+
+    pub(super) fn strategy(self) -> zlib_rs::Strategy {
+        match self.strategy {
+            Strategy::Default => zlib_rs::Strategy::Default,
+            Strategy::Filtered => zlib_rs::Strategy::Filtered,
+            Strategy::HuffmanOnly => zlib_rs::Strategy::HuffmanOnly,
+        }
+    }
+
+    /// Whether zlib would first deflate the input at hand, to change from these to `next`. It does
+    /// so for another strategy, and between its three algorithms.
+    pub(super) fn ends_block_before(self, next: Self) -> bool {
+        let algorithm = |it: Self| (it.strategy, it.level >= 1, it.level >= 4);
+        algorithm(self) != algorithm(next)
+    }
+
+    /// The second byte of zlib's header, which names the level. Programs tell a stream by it.
+    pub(super) fn header_flags(self, dictionary: bool) -> u8 {
+        let class = match self.level {
+            _ if self.strategy == Strategy::HuffmanOnly => 0,
+            0..2 => 0,
+            2..6 => 1,
+            6 => 2,
+            _ => 3,
+        };
+        let header = 0x7800u16 | class << 6 | u16::from(dictionary) << 5;
+        (header + 31 - header % 31) as u8
+    }
+}
