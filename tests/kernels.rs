@@ -167,6 +167,22 @@ proptest! {
     }
 }
 
+/// HotSpot leaves native code 32 KiB of stack on Windows. An overflow here kills the test run.
+#[test]
+fn a_long_shift_fits_a_small_stack() {
+    let (engine, original) = (engine(2, 0), noise(6 << 20));
+    let shift = || {
+        assert_moves(&original, 0, 1 << 20, 4 << 20, "engine", |src, dst| {
+            // SAFETY: `assert_moves` checked that both ranges lie in its buffer.
+            unsafe { run(&engine, src, dst, 4 << 20) }
+        });
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(16 << 10);
+        thread.spawn_scoped(scope, shift).unwrap().join().unwrap();
+    });
+}
+
 /// A reader must see only 0 and all ones while copies flip the elements between them.
 macro_rules! racing_reader {
     ($name:ident, $atomic:ty, $int:ty) => {

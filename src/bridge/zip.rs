@@ -46,7 +46,14 @@ impl Handle {
     pub fn open(stream: Option<Stream>) -> i64 {
         let handle = stream.zip(try_uninit()).map(|(stream, memory)| {
             let (zeros, busy) = ([0; 16], false);
-            Box::write(memory, Self { zeros, busy, stream })
+            Box::write(
+                memory,
+                Self {
+                    zeros,
+                    busy,
+                    stream,
+                },
+            )
         });
         handle.map_or(0, Self::into_address)
     }
@@ -135,7 +142,14 @@ unsafe impl Source for Range<'_, '_> {
         unsafe {
             match self.array {
                 Some(array) => {
-                    jni!(self.env, GetByteArrayRegion, array.raw(), from as i32, count as i32, to.cast());
+                    jni!(
+                        self.env,
+                        GetByteArrayRegion,
+                        array.raw(),
+                        from as i32,
+                        count as i32,
+                        to.cast()
+                    );
                 }
                 None if count == 0 => {}
                 None => copy_nonoverlapping(with_exposed_provenance_mut(from), to, count),
@@ -158,7 +172,14 @@ impl Sink for Range<'_, '_> {
         unsafe {
             match self.array {
                 Some(array) => {
-                    jni!(self.env, SetByteArrayRegion, array.raw(), to as i32, count as i32, from.cast());
+                    jni!(
+                        self.env,
+                        SetByteArrayRegion,
+                        array.raw(),
+                        to as i32,
+                        count as i32,
+                        from.cast()
+                    );
                 }
                 None => copy_nonoverlapping(from, with_exposed_provenance_mut(to), count),
             }

@@ -168,7 +168,11 @@ impl Deflater {
     /// The checksum of the input so far, or before any, of the dictionary.
     pub fn adler(&self) -> u32 {
         let given = self.stream.adler as u32;
-        if self.raw { given } else { adler32(given, self.held()) }
+        if self.raw {
+            given
+        } else {
+            adler32(given, self.held())
+        }
     }
 
     #[inline]
@@ -188,7 +192,11 @@ impl Deflater {
             if resting && flush == DeflateFlush::NoFlush && self.held.end < GATHERED {
                 break;
             }
-            let stage = if flush == DeflateFlush::Finish { Stage::Finishing } else { Stage::Started };
+            let stage = if flush == DeflateFlush::Finish {
+                Stage::Finishing
+            } else {
+                Stage::Started
+            };
             if self.stage < stage {
                 self.stage = stage;
             }

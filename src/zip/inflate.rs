@@ -73,7 +73,8 @@ impl Inflater {
                 let count = piece - self.stream.avail_out as usize;
                 if count > 0 {
                     // SAFETY: zlib-rs has written that many.
-                    let bytes = unsafe { std::slice::from_raw_parts(output.as_ptr().cast(), count) };
+                    let bytes =
+                        unsafe { std::slice::from_raw_parts(output.as_ptr().cast(), count) };
                     sink.write(made, bytes);
                     made += count;
                 }

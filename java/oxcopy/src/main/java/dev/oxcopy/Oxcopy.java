@@ -23,9 +23,9 @@ public final class Oxcopy {
   }
 
   /**
-   * Tells what was chosen and why, or why loading failed. It also sets every public class up, so that
-   * no later call has to, however little heap or stack it finds. Never throws: an {@link Error} on
-   * the way is given as the failure, and the next call tries again.
+   * Tells what was chosen and why, or why loading failed. It also sets every public class up, so
+   * that no later call has to, however little heap or stack it finds. Never throws: an {@link
+   * Error} on the way is given as the failure, and the next call tries again.
    *
    * @return a snapshot, whose {@code toString} is fit for a log
    */

@@ -3,6 +3,7 @@ package dev.oxcopy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxcopy.testing.Fork;
+import dev.oxcopy.testing.WholeShifts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,10 +30,11 @@ class HeapPressureTest {
       byte[] src = new byte[32 << 20];
       byte[] dest = new byte[src.length];
       Runnable copy = () -> Intrinsics.arraycopy(src, 0, dest, 0, src.length);
+      Runnable inRust = () -> NativeIntrinsics.arraycopy(src, 0, dest, 0, src.length);
       copy.run();
       List<Thread> threads = new ArrayList<>();
       for (int i = 0; i < 4 + Integer.parseInt(args[1]); i++) {
-        Runnable work = i < 4 ? () -> garbage = new byte[8 << 20] : copy;
+        Runnable work = i < 4 ? () -> garbage = new byte[8 << 20] : i % 2 == 0 ? copy : inRust;
         threads.add(new Thread(() -> repeat(work, end, failures)));
       }
       threads.forEach(Thread::start);
@@ -68,14 +70,22 @@ class HeapPressureTest {
     }
   }
 
-  /** On 17 and 21 this heap gives about a false error a second with {@code oxcopy.route=native}. */
+  /** On 17 and 21 this heap gives about a false error a second with {@code oxcopy.pins=always}. */
   @ParameterizedTest
   @ValueSource(strings = {"G1", "Parallel"})
   void copyingNeverStarvesAnotherThreadsAllocation(String collector) {
     List<String> flags = List.of("-XX:+Use" + collector + "GC", "-Xms160m", "-Xmx160m");
-    boolean inRust = collector.equals("G1") || Runtime.version().feature() != 21;
-    assertThat(Fork.run(Neighbours.class, flags, "2", "2").success())
-        .matches(inRust ? "0 [1-9]\\d+" : "0 0");
+    assertThat(Fork.run(Neighbours.class, flags, "2", "2").success()).matches("0 [1-9]\\d+");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"heap", "stack"})
+  void aShiftIsWholeOrNotBegun(String lacking) {
+    String flags =
+        "-XX:+UseG1GC -Xmx64m -Xss256k -XX:-UseGCOverheadLimit"
+            + " -Doxcopy.copy.nativeFrom=256k -Doxcopy.copy.slice=256k";
+    assertThat(Fork.run(WholeShifts.class, List.of(flags.split(" ")), lacking).success())
+        .matches("[1-9]\\d+ whole, 0 broken");
   }
 
   @ParameterizedTest

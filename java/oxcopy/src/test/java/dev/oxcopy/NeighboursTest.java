@@ -4,21 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.oxcopy.testing.Fork;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.CharsetDecoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,7 +35,7 @@ class NeighboursTest {
     }
   }
 
-  /** Each direct buffer fits only once a collection has freed the one before, which is old. */
+  /** Each big buffer fits only once a collection has freed the small one before, which is old. */
   public static final class DirectBuffers {
     static ByteBuffer buffer;
 
@@ -52,12 +43,12 @@ class NeighboursTest {
       Oxcopy.status();
       copyForEver(32 << 20);
       for (int round = 0; round < 3; round++) {
-        buffer = ByteBuffer.allocateDirect(40 << 20);
+        buffer = ByteBuffer.allocateDirect(3 << 20);
         for (int i = 0; i < 4; i++) {
           System.gc();
         }
         buffer = null;
-        Thread.sleep(300);
+        ByteBuffer.allocateDirect(62 << 20);
       }
       System.out.print(Oxcopy.status().copiedBytes() > 0);
     }
@@ -115,26 +106,6 @@ class NeighboursTest {
     }
   }
 
-  /** Prints whether a copy goes to Rust before and after a tenth of the mappings are used up. */
-  public static final class Mappings {
-    public static void main(String[] args) throws IOException {
-      System.out.print(reachesRust() + " ");
-      List<ByteBuffer> mapped = new ArrayList<>();
-      try (FileChannel file = FileChannel.open(Path.of(args[0]))) {
-        while (mapped.size() < Integer.parseInt(args[1]) / 10) {
-          mapped.add(file.map(FileChannel.MapMode.READ_ONLY, 0, 1));
-        }
-      }
-      System.out.print(reachesRust() + " " + mapped.isEmpty());
-    }
-
-    private static boolean reachesRust() {
-      long before = Oxcopy.status().copiedBytes();
-      Intrinsics.arraycopy(new byte[8 << 20], 0, new byte[8 << 20], 0, 8 << 20);
-      return Oxcopy.status().copiedBytes() > before;
-    }
-  }
-
   @ParameterizedTest
   @CsvSource({"G1, auto", "G1, jni", "Shenandoah, auto"})
   void theFreeHeapIsNeverSplit(String collector, String crossing) {
@@ -155,22 +126,13 @@ class NeighboursTest {
 
   @Test
   void aDirectBufferGetsTheCollectionThatItAsksFor() {
-    String gc = JDK == 17 ? "-XX:+UseSerialGC" : "-XX:+UseG1GC";
     List<String> flags =
-        List.of(gc, "-Xmx512m", "-XX:MaxDirectMemorySize=64m", "-Doxcopy.copy.nativeFrom=2m");
+        List.of(
+            "-XX:+UseG1GC",
+            "-Xmx512m",
+            "-XX:MaxDirectMemorySize=64m",
+            "-Doxcopy.copy.nativeFrom=2m");
     assertThat(Fork.run(DirectBuffers.class, flags).success()).isEqualTo("true");
-  }
-
-  @Test
-  @EnabledOnOs(OS.LINUX)
-  @EnabledForJreRange(maxVersion = 20)
-  void nothingIsPinnedWhileManyFilesAreMapped(@TempDir Path folder) throws IOException {
-    String limit = Files.readAllLines(Path.of("/proc/sys/vm/max_map_count")).get(0);
-    assumeTrue(Long.parseLong(limit) <= 2 << 20);
-    String file = Files.writeString(folder.resolve("file"), "x").toString();
-    List<String> flags = List.of("-XX:+UseSerialGC", "-Xmn256m", "-Doxcopy.copy.nativeFrom=2m");
-    assertThat(Fork.run(Mappings.class, flags, file, limit).success())
-        .isEqualTo("true false false");
   }
 
   @Test

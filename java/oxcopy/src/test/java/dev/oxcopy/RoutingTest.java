@@ -2,8 +2,6 @@ package dev.oxcopy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.oxcopy.internal.load.ControlNatives;
-import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.testing.Isolated;
 import java.util.Map;
 import java.util.Optional;
@@ -14,10 +12,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which side {@code Intrinsics} picks, seen by the bytes that Rust counts. */
 class RoutingTest {
-  static {
-    Library.require();
-  }
-
   private static final boolean HAS_DOWNCALLS = Runtime.version().feature() >= 22;
   private static final int MIB = 1 << 20;
 
@@ -29,12 +23,14 @@ class RoutingTest {
             Map.of(
                 "oxcopy.route",
                 route,
+                "oxcopy.pins",
+                "always",
                 "oxcopy.copy.nativeFrom",
                 "2m",
                 "oxcopy.copy.copyOfFrom",
                 "2m"));
-    boolean expected =
-        inRust && (route.equals("native") || ControlNatives.pinsArrays() || HAS_DOWNCALLS);
+    boolean inPlace = !oxcopy.status().toString().contains("-Xcheck:jni turns pins into copies");
+    boolean expected = inRust && (route.equals("native") || inPlace);
     int bytes = mebibytes * MIB;
     Class<?> intrinsics = oxcopy.twin(Intrinsics.class);
     byte[] array = new byte[bytes];
@@ -60,9 +56,10 @@ class RoutingTest {
         .isEqualTo(inRust ? "dev.oxcopy.internal.copy.ArrayNatives" : "java.lang.System");
   }
 
+  /** The arrays are too small for G1 to leave in place. */
   @ParameterizedTest
   @ValueSource(strings = {"auto", "jni"})
-  void withPinsOffOnlyADowncallReachesRust(String crossing) {
+  void withNoPinOnlyADowncallReachesRust(String crossing) {
     Isolated oxcopy =
         new Isolated(
             Map.of(
@@ -71,16 +68,17 @@ class RoutingTest {
                 "oxcopy.pins",
                 "never",
                 "oxcopy.copy.nativeFrom",
-                "1m"));
-    boolean downcall = HAS_DOWNCALLS && crossing.equals("auto");
-    assertThat(oxcopy.status("crossing")).isEqualTo(Optional.of(downcall ? "downcall" : "jni"));
-    assertThat(oxcopy.status().toString())
-        .contains(downcall ? "with no pin" : "as oxcopy.pins says");
+                "64k"));
+    boolean critical = HAS_DOWNCALLS && crossing.equals("auto");
+    boolean trivial = Runtime.version().feature() == 21 && crossing.equals("auto");
+    assertThat(oxcopy.status("crossing")).isEqualTo(Optional.of(critical ? "downcall" : "jni"));
+    assertThat(oxcopy.status().toString()).doesNotContain("pinned");
     Subject intrinsics = new Subject("", oxcopy.twin(Intrinsics.class));
-    intrinsics.arraycopy(new byte[MIB], 0, new byte[MIB], 0, MIB);
-    // No downcall takes these, and they are not pinned instead.
-    intrinsics.arraycopy(new boolean[MIB], 0, new boolean[MIB], 0, MIB);
-    assertThat(oxcopy.copiedBytes()).isEqualTo(downcall ? MIB : 0);
+    int size = MIB / 4;
+    intrinsics.arraycopy(new byte[size], 0, new byte[size], 0, size);
+    // No critical downcall takes these, and they are not pinned instead.
+    intrinsics.arraycopy(new boolean[size], 0, new boolean[size], 0, size);
+    assertThat(oxcopy.copiedBytes()).isEqualTo(critical ? size : trivial ? 2 * size : 0);
   }
 
   @Test
@@ -106,7 +104,7 @@ class RoutingTest {
   @CsvSource({
     "oxcopy.route, fast, 'auto, native, jdk'",
     "oxcopy.crossing, ffm, 'auto, jni'",
-    "oxcopy.pins, off, 'auto, never'",
+    "oxcopy.pins, off, 'auto, never, always'",
     "oxcopy.kernel, mmx, portable",
     "oxcopy.threads, 0, from 1 to 64",
     "oxcopy.threads, many, from 1 to 64",

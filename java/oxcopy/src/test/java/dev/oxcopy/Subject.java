@@ -12,9 +12,10 @@ import java.util.Map;
 
 /** {@code NativeIntrinsics} or {@code Intrinsics}, under one set of properties. */
 public record Subject(String name, Class<?> type) {
-  /** Thresholds so low that small arrays meet slices, streaming and Rust. */
+  /** Thresholds so low, and pins so free, that small arrays meet slices, streaming and Rust. */
   static final Map<String, String> EAGER =
       Map.of(
+          "oxcopy.pins", "always",
           "oxcopy.copy.slice", "1k",
           "oxcopy.copy.nativeFrom", "16",
           "oxcopy.copy.copyOfFrom", "16",
@@ -41,6 +42,7 @@ public record Subject(String name, Class<?> type) {
     for (String kernel : ControlNatives.kernels().split(",")) {
       all.add(eager(NativeIntrinsics.class, "oxcopy.kernel", kernel));
     }
+    all.add(eager(NativeIntrinsics.class, "oxcopy.pins", "auto"));
     for (String route : List.of("auto", "native", "jdk")) {
       all.add(eager(Intrinsics.class, "oxcopy.route", route));
     }

@@ -72,7 +72,8 @@ class WorkersTest {
   @ParameterizedTest
   @CsvSource({"8, 0/1 2/1 0/0", "2, 0/1 1/1 0/0", "1, 0/1 0/1 0/0"})
   void workersStartLateKeepToTheLimitAndGoWithTheClassLoader(int processors, String expected) {
-    List<String> flags = List.of("-XX:ActiveProcessorCount=" + processors, "-Xmn256m");
+    List<String> flags =
+        List.of("-XX:ActiveProcessorCount=" + processors, "-XX:+UseG1GC", "-Xmx1g");
     assertThat(Fork.run(Lifecycle.class, flags).success()).isEqualTo(expected);
   }
 

@@ -16,7 +16,10 @@ public final class NativeSuite {
   public static List<Table> tables() {
     return List.of(
         new Table("native-arraycopy", "NativeIntrinsics.arraycopy", ArrayCopyBench.class)
-            .note("An int[] into another. From JDK 22 a call is a downcall, unless JNI is forced.")
+            .note(
+                "An int[] into another. From JDK 22 a call is a downcall, unless JNI is forced."
+                    + " Through JNI, an array that can't be reached in place goes through a"
+                    + " buffer.")
             .peer("jdk", "System.arraycopy")
             .ours("rust", RUST)
             .ours("rust", BY_JNI, FORCE_JNI)
@@ -29,6 +32,7 @@ public final class NativeSuite {
             .note("The floor is a native that only pins and releases two arrays.")
             .peer("barePins", "two bare pins")
             .ours("rust", BY_JNI, FORCE_JNI)
+            .ours("rust", "JNI, pins=always", FORCE_JNI, "-Doxcopy.pins=always")
             .rows("size=64"),
         new Table("native-references", "NativeIntrinsics.arraycopy of references", KindsBench.class)
             .note(

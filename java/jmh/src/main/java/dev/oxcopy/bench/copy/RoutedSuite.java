@@ -17,6 +17,7 @@ public final class RoutedSuite {
     "-XX:CompileCommand=CompileThresholdScaling,*Intrinsics::*,0.001",
     "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.internal.copy.CopyRouter::*,0.001",
     "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.internal.copy.LargeCopies::*,0.001",
+    "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.internal.copy.Slices::*,0.001",
     "-XX:CompileCommand=inline,dev.oxcopy.Intrinsics::*",
     "-XX:CompileCommand=inline,java.util.Arrays::copyOf",
     "-XX:CompileCommand=inline,java.lang.String*::getChars"
@@ -84,9 +85,7 @@ public final class RoutedSuite {
             .peer("jdk", "String")
             .ours("routed", OURS)
             .rows("method=getChars", "coder=latin1,utf16", "size=32m")
-            .jvmArgs(COMPILE_EARLY)
-            // Latin1 stays in the JDK, so its slices need the intrinsic as much as the peer does.
-            .jvmArgs("-XX:CompileCommand=CompileThresholdScaling,*LargeCopies$InJdk::*,0.001"),
+            .jvmArgs(COMPILE_EARLY),
         new Table("copy-shift", "Intrinsics.arraycopy within one array", ShiftBench.class)
             .note("Each case is a direction, the distance moved and the size.")
             .peer("jdk", JDK)
@@ -126,6 +125,33 @@ public final class RoutedSuite {
             .threads(Runtime.getRuntime().availableProcessors())
             .jvmArgs(COMPILE_EARLY),
         new Table(
+                "copy-pins",
+                "Intrinsics.arraycopy by collector, with pins and without",
+                ArrayCopyBench.class)
+            .note(
+                "Each copy is of 64 MiB. From JDK 22 it is a downcall, and the property changes"
+                    + " nothing.")
+            .peer("jdk", JDK)
+            .ours("routed", OURS)
+            .ours("routed", "Intrinsics, pins=always", "-Doxcopy.pins=always")
+            .rows("jvm=-XX:+UseG1GC,-XX:+UseParallelGC,-XX:+UseShenandoahGC", "size=64m")
+            .jvmArgs(COMPILE_EARLY),
+        new Table(
+                "copy-safepoint",
+                "Time to safepoint on an overloaded machine",
+                SafepointBench.class)
+            .note(
+                "The score is an iteration's longest time to safepoint during 64 MiB copies, so 2x"
+                    + " is half the wait. Two other processes want each core, steadily or in"
+                    + " bursts, and oxcopy's workers are at nice 19.")
+            .peer("jdk", JDK)
+            .ours("routed", OURS)
+            .rows("load=steady,bursts")
+            .scoreBy("worstWait")
+            .longer(4)
+            .jvmArgs(COMPILE_EARLY)
+            .jvmArgs(SafepointBench.FLAG),
+        new Table(
                 "copy-tiers",
                 "The interpreter, each compiler alone, and AVX2",
                 ArrayCopyBench.class)
@@ -144,8 +170,8 @@ public final class RoutedSuite {
     return List.of(
         small("arraycopy", "Arraycopy", JDK)
             .note(
-                "These calls stay in the JDK, after one comparison. At 4m they go in slices, which"
-                    + " are too short for the streaming stores of JDK 22 and later.")
+                "These calls stay in the JDK, after one comparison. From 1 MiB they take the way of"
+                    + " big copies.")
             .rows(KINDS, "size=8")
             .rows("kind=String", "size=4k,4m"),
         small("copyOf", "CopyOf", "Arrays.copyOf").rows(KINDS, "size=64"),

@@ -112,7 +112,9 @@ public final class BenchCommand implements Callable<Integer> {
       show(results, logs, scratch);
     }
     if (closingLines != null) {
-      Files.write(closingLines, ClosingLines.of(results));
+      List<String> lines = new ArrayList<>(ClosingLines.of(results));
+      lines.add(TableRunner.copyPath());
+      Files.write(closingLines, lines);
     }
     if (!failed.isEmpty()) {
       throw new IllegalArgumentException("These tables failed: " + String.join(", ", failed));

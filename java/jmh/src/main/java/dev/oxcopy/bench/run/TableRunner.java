@@ -4,6 +4,7 @@ import dev.oxcopy.bench.Floors;
 import dev.oxcopy.bench.Table;
 import dev.oxcopy.bench.Table.Column;
 import dev.oxcopy.bench.TextFolder;
+import dev.oxcopy.bench.copy.CopyPath;
 import dev.oxcopy.bench.report.Result;
 import dev.oxcopy.bench.report.Result.Cell;
 import dev.oxcopy.bench.report.Result.Fork;
@@ -16,6 +17,7 @@ import dev.oxcopy.bench.run.ForkFiles.Trace;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,6 +74,16 @@ public final class TableRunner {
         Host.setup(timing(table), flags(table), realText ? System.getProperty(CREDIT) : null),
         table.columns().stream().map(c -> new Heading(c.label(), c.ours())).toList(),
         List.of());
+  }
+
+  /** A sentence on the way that a big copy takes in a fork. */
+  static String copyPath() throws IOException {
+    List<String> command = new ArrayList<>(COMMON_FLAGS);
+    command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp"));
+    command.addAll(List.of(System.getProperty("java.class.path"), CopyPath.class.getName()));
+    Process fork = new ProcessBuilder(command).redirectErrorStream(true).start();
+    return new String(fork.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
   }
 
   /** Counts a row that an earlier run has measured. */
@@ -132,7 +144,10 @@ public final class TableRunner {
     flags.addAll(columns.get(0).jvmArgs());
     Map<String, String> parameters = new LinkedHashMap<>(row);
     if (parameters.containsKey("jvm")) {
-      flags.add(parameters.remove("jvm"));
+      String flag = parameters.remove("jvm");
+      // The JVM takes one collector only.
+      flags.addAll(
+          flag.matches("-XX:\\+Use\\w+GC") ? List.of("-XX:-UseG1GC", flag) : List.of(flag));
     }
     if (log != null) {
       flags.addAll(JitVerdict.flags(log));

@@ -1,6 +1,6 @@
 package dev.oxcopy.internal.config;
 
-import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether there is room to set a part of oxcopy up just now.
@@ -30,6 +30,9 @@ public final class Headroom {
   /** A lost update only moves the next attempt. */
   private static int resting;
 
+  @SuppressWarnings("unused") // Storing an allocation keeps the JIT from removing it.
+  private static volatile @Nullable Object trial;
+
   private Headroom() {}
 
   /** For a call that the JDK can serve instead: whether there is room with no collection. */
@@ -54,7 +57,8 @@ public final class Headroom {
     requireStack();
     if (!hasHeap()) {
       // What fills the heap may be garbage, and only allocating tells.
-      Reference.reachabilityFence(new byte[64][MIN_HEAP / 2 / 64]);
+      trial = new byte[64][MIN_HEAP / 2 / 64];
+      trial = null;
     }
   }
 

@@ -41,8 +41,7 @@ public record Machine(int jdk, int processors, long cache, List<String> cpuFlags
   private static long findCache() {
     long largest = 0;
     for (int index = 0; ; index++) {
-      String size =
-          line("/sys/devices/system/cpu/cpu0/cache/index" + index + "/size", "");
+      String size = line("/sys/devices/system/cpu/cpu0/cache/index" + index + "/size", "");
       if (size.isEmpty()) {
         return largest;
       }
@@ -51,8 +50,8 @@ public record Machine(int jdk, int processors, long cache, List<String> cpuFlags
   }
 
   /**
-   * The first line that starts with {@code prefix}. It is empty if there is none, or no file. {@code
-   * Files} would take a direct buffer, and keep it, out of what the application may have.
+   * The first line that starts with {@code prefix}. It is empty if there is none, or no file.
+   * {@code Files} would take a direct buffer, and keep it, out of what the application may have.
    */
   private static String line(String path, String prefix) {
     try (BufferedReader file = new BufferedReader(new FileReader(path, ISO_8859_1))) {

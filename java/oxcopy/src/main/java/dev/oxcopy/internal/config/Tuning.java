@@ -50,7 +50,11 @@ public final class Tuning {
                 "auto",
                 crossing.isDowncall() ? "this JDK has downcalls" : crossing.reason));
     String pins = settings.pins();
-    all.add(new Value(Settings.PINS, pins, pins.equals("auto") ? "only where they fail nobody" : BY_PROPERTY));
+    all.add(
+        new Value(
+            Settings.PINS,
+            pins,
+            pins.equals("auto") ? "only where they fail nobody" : BY_PROPERTY));
     all.add(new Value(Settings.THREADS, Integer.toString(threads), threadsReason()));
     String why =
         settings.slice().isPresent() ? BY_PROPERTY : "other threads may have to wait for a slice";

@@ -2,14 +2,25 @@ package dev.oxcopy.internal.copy;
 
 import org.jspecify.annotations.Nullable;
 
-/** The JNI calls on arrays. Those that trust {@link Facts} are private, so that only true ones reach them. */
+/**
+ * The JNI calls on arrays. Those that trust {@link Facts} are private, so that only true ones reach
+ * them.
+ */
 final class ArrayNatives {
   private ArrayNatives() {}
 
   /** Checks and copies. Once begun, a copy of primitives can't fail. */
   static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
     arraycopy0(
-        src, Facts.of(src), srcPos, dest, Facts.of(dest), destPos, length, src == dest, CopyDowncalls.trivial());
+        src,
+        Facts.of(src),
+        srcPos,
+        dest,
+        Facts.of(dest),
+        destPos,
+        length,
+        src == dest,
+        CopyDowncalls.trivial());
   }
 
   /**

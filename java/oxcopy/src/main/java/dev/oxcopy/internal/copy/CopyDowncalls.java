@@ -109,19 +109,25 @@ final class CopyDowncalls {
       if (h == null) {
         return false;
       } else if (src instanceof byte[] a && dest instanceof byte[] b) {
-        result = (long) h.bytes.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result =
+            (long) h.bytes.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof int[] a && dest instanceof int[] b) {
         result = (long) h.ints.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof char[] a && dest instanceof char[] b) {
-        result = (long) h.chars.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result =
+            (long) h.chars.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof long[] a && dest instanceof long[] b) {
-        result = (long) h.longs.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result =
+            (long) h.longs.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof double[] a && dest instanceof double[] b) {
-        result = (long) h.doubles.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result =
+            (long) h.doubles.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof float[] a && dest instanceof float[] b) {
-        result = (long) h.floats.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result =
+            (long) h.floats.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else if (src instanceof short[] a && dest instanceof short[] b) {
-        result = (long) h.shorts.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
+        result =
+            (long) h.shorts.invokeExact(a, Facts.of(a), from, b, Facts.of(b), to, length, whole);
       } else {
         return false;
       }
@@ -139,7 +145,10 @@ final class CopyDowncalls {
     }
     long result;
     try {
-      result = (long) Fixed.TO.getChars.invokeExact(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), at, whole);
+      result =
+          (long)
+              Fixed.TO.getChars.invokeExact(
+                  value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), at, whole);
     } catch (Throwable noRoom) {
       return false;
     }
@@ -153,9 +162,10 @@ final class CopyDowncalls {
     }
     long result;
     try {
-      result = codePoint
-          ? (long) Fixed.TO.codePointAt.invokeExact(value, Facts.of(value), latin1, index)
-          : (long) Fixed.TO.charAt.invokeExact(value, Facts.of(value), latin1, index);
+      result =
+          codePoint
+              ? (long) Fixed.TO.codePointAt.invokeExact(value, Facts.of(value), latin1, index)
+              : (long) Fixed.TO.charAt.invokeExact(value, Facts.of(value), latin1, index);
     } catch (Throwable noRoom) {
       return -1;
     }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CopyRouter {
   /**
-   * Copies of fewer elements go to the JDK, whatever their kind, and load nothing. It is 0 until the
-   * properties are read, and negative if they send every call to Rust.
+   * Copies of fewer elements go to the JDK, whatever their kind, and load nothing. It is 0 until
+   * the properties are read, and negative if they send every call to Rust.
    */
   public static int small;
 
@@ -35,8 +35,10 @@ public final class CopyRouter {
       NativeCopies.arraycopy(src, srcPos, dest, destPos, length);
       return;
     }
-    LargeCopies copies = small > 0 && Facts.isValid(src, srcPos, dest, destPos, length)
-        ? ifLarge(length, Facts.width(Facts.of(src))) : null;
+    LargeCopies copies =
+        small > 0 && Facts.isValid(src, srcPos, dest, destPos, length)
+            ? ifLarge(length, Facts.width(Facts.of(src)))
+            : null;
     if (copies != null) {
       copies.arraycopy(src, srcPos, dest, destPos, length);
     } else {
@@ -50,8 +52,10 @@ public final class CopyRouter {
       NativeCopies.getChars(s, begin, end, dst, dstBegin);
       return;
     }
-    LargeCopies copies = small > 0 && Facts.isValidGetChars(s, begin, end, dst, dstBegin)
-        ? ifLarge(end - begin, Character.BYTES) : null;
+    LargeCopies copies =
+        small > 0 && Facts.isValidGetChars(s, begin, end, dst, dstBegin)
+            ? ifLarge(end - begin, Character.BYTES)
+            : null;
     if (copies != null) {
       copies.getChars(s, begin, dst, dstBegin, end - begin);
     } else {

@@ -37,10 +37,15 @@ final class LargeCopies implements Slices.Mover {
     copyOfFrom = usesRust ? tuning.get(Threshold.COPY_OF_FROM) : Threshold.NEVER;
     aloneFrom = tuning.aloneFrom();
     if (!usesRust) {
-      description = available ? "in the JDK, as oxcopy.route says" : "in the JDK, as there is no native library";
+      description =
+          available
+              ? "in the JDK, as oxcopy.route says"
+              : "in the JDK, as there is no native library";
     } else {
       boolean inRust = allInRust || NativeCopies.isInPlace(new byte[0], Long.MAX_VALUE - 1);
-      description = (inRust ? "in Rust, " : "in the JDK; NativeIntrinsics copies ").concat(NativeCopies.describe());
+      description =
+          (inRust ? "in Rust, " : "in the JDK; NativeIntrinsics copies ")
+              .concat(NativeCopies.describe());
     }
     char[] trial = new char[2];
     Slices.copy("ab", 0, trial, 0, 2, 1, this);
@@ -89,7 +94,8 @@ final class LargeCopies implements Slices.Mover {
   }
 
   private static boolean reaches(Object array, long bytes) {
-    return NativeCopies.isInPlace(array, bytes) && (!CopyDowncalls.takes(array) || Headroom.hasHeap());
+    return NativeCopies.isInPlace(array, bytes)
+        && (!CopyDowncalls.takes(array) || Headroom.hasHeap());
   }
 
   private void inJdk(Object src, int srcPos, Object dest, int destPos, int length, int width) {

@@ -32,7 +32,9 @@ public final class NativeCopies {
 
   private NativeCopies() {}
 
-  /** Loads the library and links what copies use, unless that is done. After an error, try again. */
+  /**
+   * Loads the library and links what copies use, unless that is done. After an error, try again.
+   */
   public static void require() {
     if (!ready) {
       setUp();
@@ -98,7 +100,9 @@ public final class NativeCopies {
     byte[] value = value(s);
     boolean latin1 = isStoredAsLatin1(s);
     boolean isShort = end - begin <= slice / 4;
-    if (!isShort && CopyDowncalls.takes(dst) && Facts.isValidGetChars(s, begin, end, dst, dstBegin)) {
+    if (!isShort
+        && CopyDowncalls.takes(dst)
+        && Facts.isValidGetChars(s, begin, end, dst, dstBegin)) {
       Slices.copy(s, begin, dst, dstBegin, end - begin, slice, Fixed.LINKS.mover);
     } else if (!(isShort && CopyDowncalls.getChars(value, latin1, begin, end, dst, dstBegin, 0))) {
       StringNatives.getChars(value, latin1, begin, end, dst, dstBegin);
@@ -184,10 +188,12 @@ public final class NativeCopies {
         byte[] value = value(s);
         boolean latin1 = isStoredAsLatin1(s);
         char[] dst = (char[]) dest;
-        if (!(downcall && CopyDowncalls.getChars(value, latin1, from, from + count, dst, to, apart))) {
+        if (!(downcall
+            && CopyDowncalls.getChars(value, latin1, from, from + count, dst, to, apart))) {
           StringNatives.getChars(value, latin1, from, from + count, dst, to);
         }
-      } else if (!(downcall && CopyDowncalls.arraycopy(src, from, dest, to, count, (long) width * whole))) {
+      } else if (!(downcall
+          && CopyDowncalls.arraycopy(src, from, dest, to, count, (long) width * whole))) {
         ArrayNatives.arraycopy(src, from, dest, to, count);
       }
     }

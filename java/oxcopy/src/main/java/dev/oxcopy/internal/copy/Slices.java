@@ -9,7 +9,9 @@ import dev.oxcopy.internal.config.Headroom;
 final class Slices {
   /** Moves elements of an array or a string. It must succeed with no heap left. */
   interface Mover {
-    /** Moves {@code count} elements, of a copy of {@code whole}, as if through a temporary array. */
+    /**
+     * Moves {@code count} elements, of a copy of {@code whole}, as if through a temporary array.
+     */
     void move(Object src, int srcPos, Object dest, int destPos, int count, int whole);
   }
 

@@ -24,7 +24,16 @@ final class StringNatives {
   /** Checks and copies. {@code value} must be a string's own. */
   static void getChars(
       byte @Nullable [] value, boolean latin1, int begin, int end, char[] dst, int dstBegin) {
-    getChars0(value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), dstBegin, CopyDowncalls.trivial());
+    getChars0(
+        value,
+        Facts.of(value),
+        latin1,
+        begin,
+        end,
+        dst,
+        Facts.of(dst),
+        dstBegin,
+        CopyDowncalls.trivial());
   }
 
   private static native boolean isLatin10(String s);

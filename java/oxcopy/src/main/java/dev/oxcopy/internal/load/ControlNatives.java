@@ -8,7 +8,15 @@ public final class ControlNatives {
   public static native String kernels();
 
   /** Must come before any native below or in another class. {@code kernel} indexes the above. */
-  static native void start(int jdk, int kernel, int threads, long streamFrom, long shareFrom, long slice, String pins, boolean downcalls);
+  static native void start(
+      int jdk,
+      int kernel,
+      int threads,
+      long streamFrom,
+      long shareFrom,
+      long slice,
+      String pins,
+      boolean downcalls);
 
   /** Whether trial copies, through JNI and by the kernel, come out right. */
   static native boolean copiesRightly();

@@ -47,7 +47,8 @@ final class Decoding {
       Scratch scratch = slot.scratch();
       // Rust can change the coder by itself only within one slice.
       boolean oneSlice = to - from <= Scratch.INPUT;
-      long step = Steps.into(scratch, job | narrowest() | (oneSlice ? Job.WIDEN : 0), src, from, to);
+      long step =
+          Steps.into(scratch, job | narrowest() | (oneSlice ? Job.WIDEN : 0), src, from, to);
       if (!oneSlice && Strings.COMPACT && Step.isStopped(step)) {
         step = Steps.into(scratch, job, src, from, to);
         if (!Step.isWide(step)) {

@@ -21,8 +21,8 @@ public final class JdkTranscoder {
   public static final int PART = 1 << 16;
 
   /**
-   * Before 25 the JDK's decoder may read a byte twice, once for the coder and once for the char. The
-   * way round that is right on any JDK, so it serves until the router has set this.
+   * Before 25 the JDK's decoder may read a byte twice, once for the coder and once for the char.
+   * The way round that is right on any JDK, so it serves until the router has set this.
    */
   static boolean readsOnce;
 

@@ -82,9 +82,8 @@ final class Transcoder {
   }
 
   /**
-   * Has a JDK that reads twice decode the text, and mends the one thing that
-   * a racing writer can make it get wrong: Latin1 text stored as UTF16. Seeing the coder saves a
-   * scan.
+   * Has a JDK that reads twice decode the text, and mends the one thing that a racing writer can
+   * make it get wrong: Latin1 text stored as UTF16. Seeing the coder saves a scan.
    */
   static String decodeShort(byte[] bytes, int from, int to) {
     String s = new String(bytes, from, to - from, UTF_8);

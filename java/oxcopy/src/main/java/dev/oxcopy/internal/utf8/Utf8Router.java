@@ -142,11 +142,13 @@ public final class Utf8Router {
   }
 
   private static boolean isWorthEncoding(String s, int begin, int end) {
-    return isConfigured() && Utf8Guards.isWorthEncoding(s, begin, end, ENCODE_FROM, ENCODE_WIDE_FROM);
+    return isConfigured()
+        && Utf8Guards.isWorthEncoding(s, begin, end, ENCODE_FROM, ENCODE_WIDE_FROM);
   }
 
   private static boolean isWorthDecoding(byte[] bytes, int from, int to) {
-    return isConfigured() && Utf8Guards.isWorthDecoding(bytes, from, to, DECODE_FROM, DECODE_WIDE_FROM);
+    return isConfigured()
+        && Utf8Guards.isWorthDecoding(bytes, from, to, DECODE_FROM, DECODE_WIDE_FROM);
   }
 
   /** Java can't tell ASCII as fast as the JDK encodes it, so this learns from the JDK's result. */

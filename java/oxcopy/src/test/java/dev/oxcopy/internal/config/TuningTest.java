@@ -16,17 +16,10 @@ class TuningTest {
   void threadsNeverExceedTheProcessors() {
     Properties properties = new Properties();
     properties.setProperty("oxcopy.threads", "8");
-    assertThat(
-            new Tuning(
-                    new Settings(properties::getProperty),
-                    new Machine(21, Machine.Collector.G1, 3, 0, List.of()))
-                .threads)
+    assertThat(new Tuning(new Settings(properties), new Machine(21, 3, 0, List.of())).threads)
         .isEqualTo(3);
     assertThat(
-            new Tuning(
-                    new Settings(name -> null),
-                    new Machine(21, Machine.Collector.G1, 64, 0, List.of()))
-                .threads)
+            new Tuning(new Settings(new Properties()), new Machine(21, 64, 0, List.of())).threads)
         .isEqualTo(4);
   }
 
@@ -34,12 +27,18 @@ class TuningTest {
   void streamingStartsWhereTheCacheEnds() {
     for (long cache : new long[] {8 * MIB, 96 * MIB}) {
       Tuning tuning =
-          new Tuning(
-              new Settings(name -> null),
-              new Machine(21, Machine.Collector.G1, 1, cache, List.of()));
+          new Tuning(new Settings(new Properties()), new Machine(21, 1, cache, List.of()));
       assertThat(tuning.get(Threshold.STREAM_FROM)).isBetween(cache / 4, cache);
       assertThat(tuning.get(Threshold.NATIVE_FROM)).isEqualTo(tuning.get(Threshold.STREAM_FROM));
     }
+  }
+
+  @Test
+  void withNoWorkerOnlyAStreamedCopyGoesToRust() {
+    Machine machine = new Machine(25, 8, 32 * MIB, List.of("avx512bw"));
+    Tuning tuning = new Tuning(new Settings(new Properties()), machine);
+    assertThat(tuning.get(Threshold.NATIVE_FROM)).isEqualTo(2 * MIB);
+    assertThat(tuning.aloneFrom()).isEqualTo(16 * MIB);
   }
 
   @ParameterizedTest
@@ -50,8 +49,8 @@ class TuningTest {
     "25, avx512bw erms, never"
   })
   void copyOfFollowsTheJdkAndTheCpu(int jdk, String cpu, String copyOfFrom) {
-    Machine machine = new Machine(jdk, Machine.Collector.G1, 8, 32 * MIB, List.of(cpu.split(" ")));
-    Tuning tuning = new Tuning(new Settings(name -> null), machine);
+    Machine machine = new Machine(jdk, 8, 32 * MIB, List.of(cpu.split(" ")));
+    Tuning tuning = new Tuning(new Settings(new Properties()), machine);
     assertThat(Settings.formatSize(tuning.get(Threshold.COPY_OF_FROM))).isEqualTo(copyOfFrom);
   }
 }

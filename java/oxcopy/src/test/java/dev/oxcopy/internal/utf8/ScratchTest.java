@@ -20,7 +20,7 @@ class ScratchTest {
     String s = "한é".repeat(500);
     byte[] utf8 = s.getBytes(UTF_8);
     long before = Oxcopy.status().utf8Bytes();
-    List<Scratch> all = claimAll();
+    List<Slot> all = claimAll();
     try {
       assertThat(Utf8.encode(s)).isEqualTo(utf8);
       assertThat(Utf8.encodedLength(s)).isEqualTo(utf8.length);
@@ -34,9 +34,11 @@ class ScratchTest {
       assertThat(Oxcopy.status().utf8Bytes() > before).isEqualTo(Steps.DOWNCALLS);
       // Rust has as many slots as Java hands out.
       all.forEach(
-          slot -> assertThat(Step.read(slot.step(Job.VALIDATE, utf8, 0, 3, 0, 0))).isEqualTo(3));
+          slot ->
+              assertThat(Step.read(slot.scratch().step(Job.VALIDATE, utf8, 0, 3, 0, 0)))
+                  .isEqualTo(3));
     } finally {
-      all.forEach(Scratch::close);
+      all.forEach(slot -> slot.taken = 0);
     }
   }
 
@@ -44,18 +46,54 @@ class ScratchTest {
   void aCallThatThrowsGivesItsScratchBack() {
     assertThatThrownBy(() -> Utf8.encode("한".repeat(500), ByteBuffer.allocateDirect(1499)))
         .isInstanceOf(BufferOverflowException.class);
-    claimAll().forEach(Scratch::close);
+    claimAll().forEach(slot -> slot.taken = 0);
+  }
+
+  @Test
+  void anOverflowAtAnyDepthLeavesNoSlotTaken() throws InterruptedException {
+    Oxcopy.status();
+    ByteBuffer direct = ByteBuffer.allocateDirect(1500).put("한".repeat(500).getBytes(UTF_8));
+    int[] overflows = {0};
+    Runnable dives =
+        () -> {
+          for (int round = 0; round < 300; round++) {
+            dive(direct, new int[] {3}, overflows);
+          }
+        };
+    Thread deep = new Thread(null, dives, "deep", 160 << 10);
+    deep.start();
+    deep.join();
+    assertThat(overflows[0]).isGreaterThan(300);
+    claimAll().forEach(slot -> slot.taken = 0);
   }
 
   @Test
   void aSliceIsAsLongAsTheTestsOfItsEdgesAssume() {
-    assertThat(Oxcopy.isNativeAvailable()).isTrue();
+    assertThat(Offload.start()).isNull();
     assertThat(Scratch.INPUT).isEqualTo(16 << 10);
   }
 
-  private static List<Scratch> claimAll() {
-    List<Scratch> all = Stream.generate(Scratch::claim).takeWhile(Objects::nonNull).toList();
-    assertThat(all).hasSize(Scratch.SLOTS).doesNotHaveDuplicates();
+  /** A direct buffer goes through scratch on every JDK. */
+  private static void dive(ByteBuffer direct, int[] left, int[] overflows) {
+    try {
+      dive(direct, left, overflows);
+    } catch (StackOverflowError e) {
+      // The end of the stack.
+    }
+    try {
+      if (left[0] > 0) {
+        Utf8.encode(Utf8.decode(direct.clear()), direct.clear());
+        left[0]--;
+      }
+    } catch (StackOverflowError e) {
+      overflows[0]++;
+    }
+  }
+
+  private static List<Slot> claimAll() {
+    Offload.start();
+    List<Slot> all = Stream.generate(Scratch::claim).takeWhile(Objects::nonNull).toList();
+    assertThat(all).hasSize(Utf8Natives.slots()).doesNotHaveDuplicates();
     return all;
   }
 }

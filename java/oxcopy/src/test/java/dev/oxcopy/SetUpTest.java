@@ -1,0 +1,130 @@
+package dev.oxcopy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.oxcopy.internal.load.Build;
+import dev.oxcopy.testing.Cramped;
+import dev.oxcopy.testing.EveryCall;
+import dev.oxcopy.testing.Fork;
+import dev.oxcopy.testing.Isolated;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.Security;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Setting up harms nothing, whenever it comes and however it fails. */
+@Tag(Fork.TAG)
+class SetUpTest {
+  private static final String IN_USE = "oxcopy " + Build.VERSION + ": kernel";
+
+  /** Marks the log after {@code status()}, makes every call, and then names a security file. */
+  public static final class AfterStatus {
+    public static void main(String[] args) {
+      EveryCall calls = new EveryCall();
+      Oxcopy.status();
+      System.out.println("set up");
+      for (int round = 0; round < 140; round++) {
+        for (int kind = 0; kind < EveryCall.KINDS; kind++) {
+          calls.make(kind);
+        }
+      }
+      System.out.println("called");
+      System.setProperty("java.security.properties", args[0]);
+      System.out.println(Security.getProperty("jdk.tls.disabledAlgorithms"));
+    }
+  }
+
+  /**
+   * Throws an error the first time that it is asked for each class or resource, as an agent may.
+   */
+  private static final class Faulty extends URLClassLoader {
+    final Set<String> asked = new HashSet<>();
+
+    Faulty() {
+      super(
+          new URL[] {
+            Isolated.JAR, EveryCall.class.getProtectionDomain().getCodeSource().getLocation()
+          },
+          getPlatformClassLoader());
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      failOnce(name);
+      return super.loadClass(name, resolve);
+    }
+
+    @Override
+    public URL getResource(String name) {
+      failOnce(name);
+      return super.getResource(name);
+    }
+
+    private synchronized void failOnce(String name) {
+      if (asked.add(name)) {
+        throw new Error("planted");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"heap", "stack"})
+  void firstCallsWithNoRoomBreakNothing(String lacking) {
+    List<String> flags = List.of("-Xmx48m", "-Xss512k", "-XX:+UseSerialGC");
+    assertThat(Fork.run(Cramped.class, flags, lacking).success())
+        .startsWith("1")
+        .contains(IN_USE, "long UTF-8: in Rust")
+        .doesNotContain("could not be linked");
+  }
+
+  @Test
+  void anErrorAtAnyStepIsFollowedByAnotherAttempt() throws Exception {
+    try (Faulty loader = new Faulty()) {
+      String status = "";
+      int attempts = 0;
+      for (int asked = -1; !status.startsWith(IN_USE); attempts++) {
+        assertThat(loader.asked.size()).as("gets further than %s", status).isGreaterThan(asked);
+        asked = loader.asked.size();
+        try {
+          Class<?> oxcopy = loader.loadClass(Oxcopy.class.getName());
+          status = oxcopy.getMethod("status").invoke(null).toString();
+        } catch (InvocationTargetException | Error e) {
+          status = String.valueOf(e.getCause() != null ? e.getCause() : e);
+        }
+      }
+      assertThat(attempts).isGreaterThan(50);
+      assertThat(status).contains("long UTF-8: in Rust").doesNotContain("could not be linked");
+    }
+  }
+
+  @Test
+  void theStatusLeavesNothingToInitializeAndTheSecurityFileUnread(@TempDir Path folder)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve("my"), "jdk.tls.disabledAlgorithms=MINE\n");
+    List<String> flags = List.of("-XX:+UseG1GC", "-Xmx256m", "-Xlog:class+init=info::none");
+    List<String> log =
+        Fork.run(AfterStatus.class, flags, file.toString()).success().lines().toList();
+    assertThat(log).contains("MINE").noneMatch(line -> line.contains("/management/"));
+    assertThat(initializers(log.subList(0, log.indexOf("set up")))).isNotEmpty();
+    assertThat(initializers(log.subList(log.indexOf("set up"), log.indexOf("called")))).isEmpty();
+  }
+
+  /** A hidden class, whose name holds its address, is made anew if it fails. */
+  private static List<String> initializers(List<String> log) {
+    return log.stream()
+        .filter(line -> line.contains("Initializing '"))
+        .filter(line -> !line.contains("(no method)") && !line.contains("+0x"))
+        .toList();
+  }
+}
