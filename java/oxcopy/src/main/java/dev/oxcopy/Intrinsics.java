@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A small call compiles to one comparison and the JDK's own intrinsic. A big {@code arraycopy}
  * goes in slices, so that it never holds up a collection for long, and worker threads may help with
- * it. From JDK 22 it pins no array; on older JDKs it pins only where that does other threads no
- * harm. {@link Oxcopy#status} shows the thresholds and the choice.
+ * it. Once begun it finishes, whatever happens to the heap or the stack. No array is pinned, except
+ * under ZGC, where that fails nobody. {@link Oxcopy#status} shows the thresholds and the choice.
  *
  * <p>To fill a new array, use {@code copyOfRange}. The JIT skips the zeroing of {@code new int[n]}
  * only if {@code System.arraycopy} itself follows in the same method, and not a call to this class.

@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>This class is for study and comparison: a small call is several times slower than the JDK's,
  * and a copy of references hundreds of times. In production use {@link Intrinsics}.
  *
- * <p>From JDK 22 a call is a critical downcall, which pins nothing. On older JDKs, for {@code
- * boolean[]}, and with {@code -Doxcopy.crossing=jni}, it is a JNI call that pins primitive arrays a
- * slice at a time. <b>Such pins can give another thread an {@link OutOfMemoryError} though the heap
- * has room</b>, and this class does nothing to prevent that.
+ * <p>From JDK 22 a call is a critical downcall. On older JDKs, for {@code boolean[]}, and with
+ * {@code -Doxcopy.crossing=jni}, it is a JNI call. That copies in place where it can do so without
+ * harm to the collector, and else through a small buffer. {@link Oxcopy#status} says which.
  *
  * <p>Without the native library every method throws an {@link UnsatisfiedLinkError} that says why.
  */

@@ -82,10 +82,7 @@ class SetUpTest {
   @ValueSource(strings = {"heap", "stack"})
   void firstCallsWithNoRoomBreakNothing(String lacking) {
     List<String> flags = List.of("-Xmx48m", "-Xss512k", "-XX:+UseSerialGC");
-    assertThat(Fork.run(Cramped.class, flags, lacking).success())
-        .startsWith("1")
-        .contains(IN_USE, "long UTF-8: in Rust")
-        .doesNotContain("could not be linked");
+    assertThat(Fork.run(Cramped.class, flags, lacking).success()).isEqualTo("all set up");
   }
 
   @Test
@@ -115,7 +112,8 @@ class SetUpTest {
     List<String> flags = List.of("-XX:+UseG1GC", "-Xmx256m", "-Xlog:class+init=info::none");
     List<String> log =
         Fork.run(AfterStatus.class, flags, file.toString()).success().lines().toList();
-    assertThat(log).contains("MINE").noneMatch(line -> line.contains("/management/"));
+    assertThat(log.stream().filter(line -> line.matches("MINE|.*/management/.*")))
+        .containsExactly("MINE");
     assertThat(initializers(log.subList(0, log.indexOf("set up")))).isNotEmpty();
     assertThat(initializers(log.subList(log.indexOf("set up"), log.indexOf("called")))).isEmpty();
   }

@@ -42,8 +42,7 @@ record Jvm(int release, String collector, String flag) {
   /** A concurrent collector truly runs out if threads allocate faster than it frees. */
   String tightHeap() {
     return switch (collector) {
-      case "Shenandoah" -> "-Xms1g -Xmx1g";
-      case "Z" -> "-Xms512m -Xmx512m";
+      case "Shenandoah", "Z" -> "-Xms512m -Xmx512m";
       default -> "-Xms160m -Xmx160m";
     };
   }

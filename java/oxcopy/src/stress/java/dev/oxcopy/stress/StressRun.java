@@ -14,6 +14,9 @@ import dev.oxcopy.stress.scenarios.LiveCollections;
 import dev.oxcopy.stress.scenarios.Loaders;
 import dev.oxcopy.stress.scenarios.Neighbours;
 import dev.oxcopy.stress.scenarios.Profiles;
+import dev.oxcopy.testing.BesideCollections;
+import dev.oxcopy.testing.Cramped;
+import dev.oxcopy.testing.WholeShifts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,6 +39,9 @@ class StressRun {
       "-Xms128m -Xmx128m -XX:+AlwaysPreTouch -XX:-UseDynamicNumberOfGCThreads"
           + " -XX:-UseDynamicNumberOfCompilerThreads";
 
+  /** The limit would fail a scenario's own allocations once the heap is free again. */
+  private static final String CRAMPED = "-Xmx64m -Xss512k -XX:-UseGCOverheadLimit";
+
   private static long totalCalls;
 
   static Stream<Jvm> g1() {
@@ -46,9 +52,9 @@ class StressRun {
     return Stream.of("Serial", "Parallel", "G1", "Z", "Shenandoah").flatMap(Jvm::all);
   }
 
-  /** Where downcalls are the default: under a collector that allows pins, and one that does not. */
+  /** Where downcalls are the default: under the collector that allows pins, and one that does not. */
   static Stream<Jvm> forcedJni() {
-    return Stream.of("Parallel", "G1")
+    return Stream.of("Z", "G1")
         .flatMap(Jvm::all)
         .filter(jvm -> jvm.release() >= 22)
         .map(jvm -> jvm.with("-Doxcopy.crossing=jni"));
@@ -88,6 +94,31 @@ class StressRun {
   void neighbours(Jvm jvm) {
     assumeTrue(jvm.starts(), "this JDK lacks the collector");
     jvm.run(Neighbours.class, jvm.tightHeap(), "\\d+ MiB copied in Rust", 5);
+  }
+
+  @ParameterizedTest
+  @MethodSource({"collectors", "forcedJni"})
+  void besideCollections(Jvm jvm) {
+    assumeTrue(jvm.starts(), "this JDK lacks the collector");
+    jvm.run(BesideCollections.class, "-Xmx256m -Doxcopy.copy.nativeFrom=2m", "0 dropped, .*", 150);
+  }
+
+  @ParameterizedTest
+  @MethodSource("collectors")
+  void wholeShifts(Jvm jvm) {
+    assumeTrue(jvm.starts(), "this JDK lacks the collector");
+    for (String lacking : List.of("heap", "stack")) {
+      jvm.run(WholeShifts.class, EAGER + " " + CRAMPED, "[1-9]\\d* whole, 0 broken", lacking);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("collectors")
+  void firstUse(Jvm jvm) {
+    assumeTrue(jvm.starts(), "this JDK lacks the collector");
+    for (String lacking : List.of("heap", "stack")) {
+      jvm.run(Cramped.class, CRAMPED, "all set up", lacking);
+    }
   }
 
   @ParameterizedTest

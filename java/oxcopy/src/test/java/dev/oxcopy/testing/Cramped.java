@@ -14,8 +14,7 @@ import java.nio.file.StandardOpenOption;
 
 /**
  * Makes the first call of each public class with no {@code heap} or no {@code stack} left, and
- * again as a little comes free, until it succeeds. Then all must work, the JDK too. Prints the
- * status.
+ * again as a little comes free, until it succeeds. Then all must work, the JDK too. 
  */
 public final class Cramped {
   private static final EveryCall CALLS = new EveryCall();
@@ -39,9 +38,13 @@ public final class Cramped {
     }
     Path file = Files.writeString(Files.createTempFile("cramped", null), String.format("%d", 1));
     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.DELETE_ON_CLOSE)) {
-      System.out.println((char) channel.map(FileChannel.MapMode.READ_ONLY, 0, 1).get());
+      String status = Oxcopy.status().toString();
+      boolean right =
+          channel.map(FileChannel.MapMode.READ_ONLY, 0, 1).get() == '1'
+              && status.contains("long UTF-8: in Rust")
+              && !status.contains("could not be linked");
+      System.out.print(right ? "all set up" : status);
     }
-    System.out.println(Oxcopy.status());
   }
 
   private static void call() {

@@ -30,9 +30,10 @@ final class Headlines {
     this.results = results;
     this.machines = new Machines(results);
     // What a plain Function returns is written as it is, and not read as a template again.
-    Function<String, String> feature = this::feature;
+    Function<String, String> feature = ids -> feature(ids, true);
+    Function<String, String> table = ids -> feature(ids, false);
     Function<String, String> setups = ignored -> machines.grid(shown).markdown();
-    markdown = Report.render("performance.md", Map.of("feature", feature, "machines", setups));
+    markdown = Report.render("performance.md", Map.of("feature", feature, "table", table, "machines", setups));
   }
 
   String markdown() {
@@ -49,7 +50,7 @@ final class Headlines {
   }
 
   /** The first table whose id matches: by the newest method, then date, then on the most JDKs. */
-  private String feature(String ids) {
+  private String feature(String ids, boolean withChart) {
     List<Result> sound =
         results.stream()
             .filter(result -> Pattern.matches(ids.strip(), result.id()))
@@ -73,7 +74,9 @@ final class Headlines {
     shown.addAll(table);
     Result newest = table.get(table.size() - 1);
     String file = newest.id().replaceAll("[^\\w-]", "-") + ".svg";
-    charted.put(file, newest);
+    if (withChart) {
+      charted.put(file, newest);
+    }
     String jdks = table.stream().map(r -> "" + r.setup().jdk()).collect(Collectors.joining(" / "));
     String caption =
         machines.name(newest)
@@ -85,9 +88,7 @@ final class Headlines {
                 ? " Measured on version 0.1.0, after a fixed warm-up."
                 : "")
             + (newest.setup().texts() == null ? "" : " Text: " + newest.setup().texts());
-    return "![Chart](charts/"
-        + file
-        + ")\n\n"
+    return (withChart ? "![Chart](charts/" + file + ")\n\n" : "")
         + grid(table).markdown()
         + "\n\n"
         + Grid.escape(caption.strip());

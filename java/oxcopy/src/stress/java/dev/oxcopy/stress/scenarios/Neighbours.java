@@ -2,13 +2,14 @@ package dev.oxcopy.stress.scenarios;
 
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.Intrinsics;
+import dev.oxcopy.NativeIntrinsics;
 import dev.oxcopy.Oxcopy;
 import dev.oxcopy.Sizes;
 import dev.oxcopy.Utf8;
 
 /**
- * Four threads allocate 8 MiB at a time in a heap that always has room, while others use the
- * classes that are meant for production. Any {@link OutOfMemoryError} is a false one.
+ * Four threads allocate 8 MiB at a time in a heap that always has room, while others use each
+ * public class. Any {@link OutOfMemoryError} is a false one.
  */
 public final class Neighbours {
   private static volatile Object garbage;
@@ -22,9 +23,9 @@ public final class Neighbours {
     Object[] graph = {new long[50_000], new StringBuilder(text)};
     Threads.reachingRust(
         () -> {
-          for (int i = 0; i < 2; i++) {
-            Threads.forever(() -> Intrinsics.arraycopy(src, 0, dest, 0, src.length));
-            Threads.forever(() -> garbage = new byte[8 << 20]);
+          Threads.forever(() -> Intrinsics.arraycopy(src, 0, dest, 0, src.length));
+          Threads.forever(() -> NativeIntrinsics.arraycopy(src, 0, dest, 0, src.length));
+          for (int i = 0; i < 4; i++) {
             Threads.forever(() -> garbage = new byte[8 << 20]);
           }
           Threads.forever(() -> Sizes.deep(DeepCopy.of(graph)));

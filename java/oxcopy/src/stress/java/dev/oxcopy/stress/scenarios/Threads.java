@@ -1,9 +1,8 @@
 package dev.oxcopy.stress.scenarios;
 
-import dev.oxcopy.Intrinsics;
+import dev.oxcopy.NativeIntrinsics;
 import dev.oxcopy.Oxcopy;
 import dev.oxcopy.Status;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 
 /** Threads whose first failure ends the JVM with an error. */
@@ -46,26 +45,15 @@ final class Threads {
     }
   }
 
-  /**
-   * Throws unless text reaches Rust during {@code work}, and routed copies still do after it. Under
-   * {@code -Xcheck:jni} they never do, so there any copy during it will serve.
-   */
+  /** Throws unless text reaches Rust during {@code work}, and a copy still does after it. */
   static void reachingRust(Work work) throws Exception {
     Status before = Oxcopy.status();
     work.run();
-    // Only big copies are counted, and pins rest for a while after they meet a collection.
+    long copied = Oxcopy.status().copiedBytes();
     byte[] big = new byte[1 << 20];
-    long deadline = System.nanoTime() + 5_000_000_000L;
-    boolean checked =
-        ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xcheck:jni");
-    long copied = (checked ? before : Oxcopy.status()).copiedBytes();
-    // Where pins could do harm and there are no downcalls, Intrinsics rightly keeps out of Rust.
-    boolean copies = checked || !before.toString().contains("big copies: in the JDK");
-    while (copies && Oxcopy.status().copiedBytes() == copied && System.nanoTime() < deadline) {
-      Intrinsics.arraycopy(big, 0, big, 1 << 19, 1 << 19);
-    }
+    NativeIntrinsics.arraycopy(big, 0, big, 1 << 19, 1 << 19);
     Status after = Oxcopy.status();
-    if ((copies && after.copiedBytes() == copied) || after.utf8Bytes() == before.utf8Bytes()) {
+    if (after.copiedBytes() == copied || after.utf8Bytes() == before.utf8Bytes()) {
       throw new AssertionError("Rust was left out: " + after);
     }
   }
