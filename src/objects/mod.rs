@@ -1,7 +1,8 @@
-//! How big the JVM makes objects.
+//! How big the JVM makes objects, and what their classes' code does.
 //!
-//! Nothing here calls the JVM. `bridge` supplies the readings that [`Geometry`] is worked out from.
+//! Nothing here calls the JVM. `bridge` supplies the readings and the class files.
 
+pub mod code;
 mod geometry;
 
 pub use geometry::{Geometry, settled};

@@ -1,4 +1,7 @@
-//! `dev.oxcopy.internal.graph.GraphNatives`.
+//! `dev.oxcopy.internal.graph.layout.GraphNatives`.
+
+use std::ffi::CString;
+use std::panic;
 
 use crate::bridge::array::Array;
 use crate::bridge::class::Class;
@@ -6,6 +9,7 @@ use crate::bridge::env::Object;
 use crate::bridge::objects::{discover, weigh};
 use crate::bridge::string::JavaString;
 use crate::checks::{Fault, Kind};
+use crate::objects::code;
 
 natives! {
     fn trustedLookup(env) -> Option<Object<'a>> {
@@ -53,6 +57,19 @@ natives! {
         // SAFETY: the buffer holds as many 64-bit numbers as the window.
         unsafe { array.window(0, numbers.len()).write(env, numbers.as_ptr().cast()) };
         Ok(Some(array.object()))
+    }
+
+    fn codeFacts(env, file: Option<Object<'a>>, length: i32) -> Option<JavaString<'a>> {
+        let mut bytes = vec![0; length as usize];
+        // SAFETY: the one caller passes a `byte[]` and its length, which the buffer has too.
+        unsafe {
+            let array = Array::bytes(file.ok_or(Fault::Null)?, bytes.len());
+            array.window(0, bytes.len()).read(env, bytes.as_mut_ptr());
+        }
+        // The JVM has not checked this file, so a panic of the parser means that it is unreadable.
+        let facts = panic::catch_unwind(|| code::facts(&bytes)).unwrap_or_default();
+        let text = facts.and_then(|facts| CString::new(facts).ok());
+        text.map(|text| discover::text(env, &text)).transpose()
     }
 
     fn hasJvmti(env) -> bool {

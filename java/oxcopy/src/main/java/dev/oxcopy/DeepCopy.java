@@ -1,16 +1,15 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.Annotated;
-import dev.oxcopy.internal.graph.CopyPlan.Custom;
-import dev.oxcopy.internal.graph.CopyPlan.Treatment;
-import dev.oxcopy.internal.graph.CopyRules;
-import dev.oxcopy.internal.graph.CopyRules.ClassRule;
-import dev.oxcopy.internal.graph.CopyRules.FieldChoice;
-import dev.oxcopy.internal.graph.CopyWalk;
-import dev.oxcopy.internal.graph.FieldRule;
-import dev.oxcopy.internal.graph.JdkTypes;
-import dev.oxcopy.internal.graph.Refusal;
-import dev.oxcopy.internal.load.Library;
+import dev.oxcopy.internal.graph.Graphs;
+import dev.oxcopy.internal.graph.copy.CopyPlan.Custom;
+import dev.oxcopy.internal.graph.copy.CopyRules;
+import dev.oxcopy.internal.graph.copy.CopyRules.ClassRule;
+import dev.oxcopy.internal.graph.copy.CopyRules.FieldChoice;
+import dev.oxcopy.internal.graph.copy.CopyWalk;
+import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.tables.Refusal;
+import dev.oxcopy.internal.graph.walk.Annotated;
+import dev.oxcopy.internal.graph.walk.FieldRule;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -62,7 +61,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Users need no JSpecify, so the module does not pass it on.
 public final class DeepCopy {
-  private static final Copier DEFAULT = builder().build();
+  /** Made on first use, as a static initializer that fails would lose this class for good. */
+  private static @Nullable Copier defaults;
 
   private DeepCopy() {}
 
@@ -75,7 +75,13 @@ public final class DeepCopy {
    * @throws DeepCopyException if the graph can't be copied
    */
   public static <T extends @Nullable Object> T of(T root) {
-    return DEFAULT.copy(root);
+    Copier copier = defaults;
+    if (copier == null) {
+      Graphs.prepare();
+      copier = builder().build();
+      defaults = copier;
+    }
+    return copier.copy(root);
   }
 
   /**
@@ -127,7 +133,7 @@ public final class DeepCopy {
     }
 
     private CopyWalk walk(@Nullable Object root) {
-      Library.require();
+      Graphs.prepare();
       try {
         return CopyWalk.over(rules, maxObjects, root);
       } catch (Refusal refusal) {
@@ -249,7 +255,7 @@ public final class DeepCopy {
      * @return this builder
      */
     public Builder shareClasses(Predicate<? super Class<?>> test) {
-      return treat(test, Treatment.SHARE, null, false);
+      return treat(test, true, null, false);
     }
 
     /**
@@ -316,7 +322,7 @@ public final class DeepCopy {
      * @return this builder
      */
     public Builder nullifyClasses(Predicate<? super Class<?>> test) {
-      return treat(test, Treatment.NULLIFY, null, false);
+      return treat(test, false, null, false);
     }
 
     /**
@@ -368,7 +374,7 @@ public final class DeepCopy {
     public <T> Builder copier(Class<T> type, Function<? super T, ? extends @Nullable T> copier) {
       Objects.requireNonNull(copier, "copier");
       Custom custom = (original, running) -> type.cast(copier.apply(type.cast(original)));
-      return treat(subtypesOf(type), Treatment.CUSTOM, custom, false);
+      return treat(subtypesOf(type), false, custom, false);
     }
 
     /**
@@ -392,7 +398,7 @@ public final class DeepCopy {
       Objects.requireNonNull(copier, "copier");
       Custom custom =
           (original, running) -> type.cast(copier.apply(type.cast(original), new Parts(running)));
-      return treat(subtypesOf(type), Treatment.CUSTOM, custom, true);
+      return treat(subtypesOf(type), false, custom, true);
     }
 
     /**
@@ -414,11 +420,11 @@ public final class DeepCopy {
 
     private Builder treat(
         Predicate<? super Class<?>> test,
-        Treatment treatment,
+        boolean shared,
         @Nullable Custom copier,
         boolean asksForParts) {
       Objects.requireNonNull(test, "test");
-      classRules.add(new ClassRule(test, treatment, copier, asksForParts));
+      classRules.add(new ClassRule(test, shared, copier, asksForParts));
       return this;
     }
 
@@ -436,9 +442,9 @@ public final class DeepCopy {
     }
 
     private static FieldRule named(Class<?> type, String name) {
-      Library.require();
+      Graphs.prepare();
       Class<?> declaring = FieldRule.declaring(type, name);
-      if (JdkTypes.isJdk(declaring)) {
+      if (Types.isJdk(declaring)) {
         throw new IllegalArgumentException(
             declaring.getName() + "." + name + " is the JDK's own; set a rule for its class");
       }

@@ -1,6 +1,6 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.Refusal;
+import dev.oxcopy.internal.graph.tables.Refusal;
 
 /**
  * Thrown when a graph can't be copied: it holds a resource or a held lock, passes the limit,

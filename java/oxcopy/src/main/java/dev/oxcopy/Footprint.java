@@ -1,7 +1,7 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.Json;
-import dev.oxcopy.internal.graph.SizeWalk;
+import dev.oxcopy.internal.graph.size.Json;
+import dev.oxcopy.internal.graph.size.SizeWalk;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

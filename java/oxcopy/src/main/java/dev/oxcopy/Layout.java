@@ -1,8 +1,8 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.Geometry;
-import dev.oxcopy.internal.graph.Shape;
-import dev.oxcopy.internal.graph.Slot;
+import dev.oxcopy.internal.graph.layout.Geometry;
+import dev.oxcopy.internal.graph.layout.Shape;
+import dev.oxcopy.internal.graph.layout.Slot;
 import java.lang.constant.ClassDesc;
 import java.lang.reflect.Array;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.Json;
-import dev.oxcopy.internal.graph.Retention;
-import dev.oxcopy.internal.graph.SizeWalk;
+import dev.oxcopy.internal.graph.size.Json;
+import dev.oxcopy.internal.graph.size.Retention;
+import dev.oxcopy.internal.graph.size.SizeWalk;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

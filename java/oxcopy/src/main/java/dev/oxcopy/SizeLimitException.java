@@ -1,6 +1,6 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.SizeWalk;
+import dev.oxcopy.internal.graph.size.SizeWalk;
 
 /**
  * Thrown in place of a size that would be too low, because the walk was cut short: by a meter's

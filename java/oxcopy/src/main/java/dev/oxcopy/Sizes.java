@@ -1,21 +1,20 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.graph.Annotated;
-import dev.oxcopy.internal.graph.FieldRule;
-import dev.oxcopy.internal.graph.Geometry;
-import dev.oxcopy.internal.graph.Shape;
-import dev.oxcopy.internal.graph.SizeRules;
-import dev.oxcopy.internal.graph.SizeRules.ClassRule;
-import dev.oxcopy.internal.graph.SizeRules.Option;
-import dev.oxcopy.internal.graph.SizeWalk;
-import dev.oxcopy.internal.load.Library;
+import dev.oxcopy.internal.config.Headroom;
+import dev.oxcopy.internal.graph.Graphs;
+import dev.oxcopy.internal.graph.layout.Geometry;
+import dev.oxcopy.internal.graph.layout.Shape;
+import dev.oxcopy.internal.graph.size.SizeRules;
+import dev.oxcopy.internal.graph.size.SizeRules.ClassRule;
+import dev.oxcopy.internal.graph.size.SizeWalk;
+import dev.oxcopy.internal.graph.walk.Annotated;
+import dev.oxcopy.internal.graph.walk.FieldRule;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +41,40 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Users need no JSpecify, so the module does not pass it on.
 public final class Sizes {
-  private static final Meter DEFAULT = builder().build();
-  private static final Meter WEIGHING = builder().skipShared().countBuffers().build();
+  // Made on first use, as a static initializer that fails would lose this class for good.
+  private static @Nullable Meter plain;
+  private static @Nullable Meter weighing;
+  private static volatile boolean reportsPrepared;
 
   private Sizes() {}
+
+  private static Meter plain() {
+    Meter meter = plain;
+    if (meter == null) {
+      Graphs.prepare();
+      meter = builder().build();
+      plain = meter;
+    }
+    return meter;
+  }
+
+  /** Reports use streams and formats. The first use of those, too, must come when there is room. */
+  private static void prepareReports() {
+    Graphs.prepare();
+    if (!reportsPrepared) {
+      Headroom.require();
+      Meter meter = plain();
+      Object[] roots = {new int[1], "<"};
+      Footprint footprint = new Footprint(meter.walk(roots, false));
+      Object[] reports = {
+        footprint,
+        footprint.toJson(),
+        new Retainers(meter.walk(roots, true), 1),
+        Layout.ofInstance("")
+      };
+      reportsPrepared = !Arrays.toString(reports).isEmpty();
+    }
+  }
 
   /**
    * Measures one object, as {@code Instrumentation.getObjectSize} does.
@@ -54,7 +83,7 @@ public final class Sizes {
    * @return its bytes, or 0 for null
    */
   public static long shallow(@Nullable Object o) {
-    Library.require();
+    Graphs.prepare();
     return o == null ? 0 : Shape.of(o).sizeOf(o);
   }
 
@@ -67,7 +96,7 @@ public final class Sizes {
    * @throws SizeLimitException if the walk is cut short
    */
   public static long deep(@Nullable Object root) {
-    return DEFAULT.deep(root);
+    return plain().deep(root);
   }
 
   /**
@@ -89,7 +118,13 @@ public final class Sizes {
    * @throws SizeLimitException if the walk is cut short
    */
   public static long weight(@Nullable Object root) {
-    return WEIGHING.deep(root);
+    Meter meter = weighing;
+    if (meter == null) {
+      Graphs.prepare();
+      meter = builder().skipShared().countBuffers().build();
+      weighing = meter;
+    }
+    return meter.deep(root);
   }
 
   /**
@@ -100,7 +135,7 @@ public final class Sizes {
    * @return the count and bytes of each class, which tell if the walk was cut short
    */
   public static Footprint footprint(@Nullable Object @Nullable ... roots) {
-    return DEFAULT.footprint(roots);
+    return plain().footprint(roots);
   }
 
   /**
@@ -112,7 +147,7 @@ public final class Sizes {
    * @return a tree of the 50 biggest retainers, which tells if the walk was cut short
    */
   public static Retainers retainers(@Nullable Object @Nullable ... roots) {
-    return DEFAULT.retainers(roots);
+    return plain().retainers(roots);
   }
 
   /**
@@ -123,7 +158,7 @@ public final class Sizes {
    * @throws IllegalArgumentException for a primitive type or an interface
    */
   public static Layout layout(Class<?> type) {
-    Library.require();
+    prepareReports();
     if (type.isPrimitive() || type.isInterface()) {
       throw new IllegalArgumentException(type + " has no instances of its own");
     }
@@ -139,7 +174,7 @@ public final class Sizes {
    * @throws IllegalArgumentException if the class is not an array's, or the length is negative
    */
   public static Layout layout(Class<?> arrayType, int length) {
-    Library.require();
+    prepareReports();
     if (!arrayType.isArray() || length < 0) {
       throw new IllegalArgumentException("no array is a " + arrayType + " of length " + length);
     }
@@ -153,25 +188,25 @@ public final class Sizes {
    * @return the layout, whose size is always measured
    */
   public static Layout layoutOf(Object o) {
-    Library.require();
+    prepareReports();
     return Layout.ofInstance(o);
   }
 
   /** {@return the bytes that come before an instance's fields in this JVM: 8, 12 or 16} */
   public static int headerSize() {
-    Library.require();
+    Graphs.prepare();
     return Geometry.get().headerSize();
   }
 
   /** {@return the bytes of a reference in this JVM: 4 or 8} */
   public static int referenceSize() {
-    Library.require();
+    Graphs.prepare();
     return Geometry.get().referenceSize();
   }
 
   /** {@return the number that every object's size is a multiple of in this JVM} */
   public static int alignment() {
-    Library.require();
+    Graphs.prepare();
     return Geometry.get().alignment();
   }
 
@@ -218,6 +253,7 @@ public final class Sizes {
      * @return the count and bytes of each class, which tell if the walk was cut short
      */
     public Footprint footprint(@Nullable Object @Nullable ... roots) {
+      prepareReports();
       return new Footprint(walk(roots, false));
     }
 
@@ -228,11 +264,12 @@ public final class Sizes {
      * @return a tree of the biggest retainers, which tells if the walk was cut short
      */
     public Retainers retainers(@Nullable Object @Nullable ... roots) {
+      prepareReports();
       return new Retainers(walk(roots, true), maxRetainers);
     }
 
     private SizeWalk walk(@Nullable Object @Nullable [] roots, boolean recordsEdges) {
-      Library.require();
+      Graphs.prepare();
       return SizeWalk.over(
           rules, maxObjects, maxBytes, roots == null ? new Object[0] : roots, recordsEdges);
     }
@@ -254,7 +291,7 @@ public final class Sizes {
 
     private final List<ClassRule> classRules = new ArrayList<>();
     private final List<FieldRule> skippedFields = new ArrayList<>();
-    private final Set<Option> options = EnumSet.noneOf(Option.class);
+    private int options;
     private final List<Object> baselines = new ArrayList<>();
     private long maxObjects = SizeRules.MAX_OBJECTS;
     private long maxBytes = Long.MAX_VALUE;
@@ -304,7 +341,7 @@ public final class Sizes {
      * @throws IllegalArgumentException if there is no such instance field
      */
     public Builder skipField(Class<?> type, String name) {
-      Library.require();
+      Graphs.prepare();
       skippedFields.add(FieldRule.named(type, name));
       return this;
     }
@@ -351,7 +388,7 @@ public final class Sizes {
      * @return this builder
      */
     public Builder skipShared() {
-      options.add(Option.SKIPS_SHARED);
+      options |= SizeRules.SKIPS_SHARED;
       return this;
     }
 
@@ -364,7 +401,7 @@ public final class Sizes {
      * @return this builder
      */
     public Builder skipReachableFrom(Object... baselines) {
-      Library.require();
+      Graphs.prepare();
       this.baselines.addAll(List.of(baselines));
       return this;
     }
@@ -378,7 +415,7 @@ public final class Sizes {
      * @return this builder
      */
     public Builder countBuffers() {
-      options.add(Option.COUNTS_BUFFERS);
+      options |= SizeRules.COUNTS_BUFFERS;
       return this;
     }
 
@@ -405,7 +442,7 @@ public final class Sizes {
      * @return this builder
      */
     public Builder followReferents() {
-      options.add(Option.FOLLOWS_REFERENTS);
+      options |= SizeRules.FOLLOWS_REFERENTS;
       return this;
     }
 

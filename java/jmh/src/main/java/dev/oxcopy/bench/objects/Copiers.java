@@ -1,14 +1,7 @@
 package dev.oxcopy.bench.objects;
 
 import com.esotericsoftware.kryo.Kryo;
-import com.esotericsoftware.kryo.serializers.ClosureSerializer;
 import com.esotericsoftware.kryo.util.DefaultInstantiatorStrategy;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.lang.invoke.SerializedLambda;
 import org.apache.fory.Fory;
 import org.apache.fory.logging.LoggerFactory;
 import org.objenesis.strategy.StdInstantiatorStrategy;
@@ -23,8 +16,7 @@ final class Copiers {
     kryo.setReferences(true);
     kryo.setCopyReferences(true);
     kryo.setInstantiatorStrategy(new DefaultInstantiatorStrategy(new StdInstantiatorStrategy()));
-    kryo.register(SerializedLambda.class);
-    kryo.register(ClosureSerializer.Closure.class, new ClosureSerializer());
+
     return kryo;
   }
 
@@ -36,18 +28,5 @@ final class Copiers {
         .withRefTracking(true)
         .withRefCopy(true)
         .build();
-  }
-
-  @SuppressWarnings("BanSerializableRead") // It reads only what it wrote.
-  static Object serialized(Object original) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try {
-      try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-        out.writeObject(original);
-      }
-      return new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
-    } catch (IOException | ClassNotFoundException e) {
-      throw new IllegalArgumentException(e);
-    }
   }
 }

@@ -1,12 +1,12 @@
 /**
- * The class shapes and the graph walks behind {@code Sizes} and {@code DeepCopy}. It is not API.
+ * The engine behind {@code Sizes} and {@code DeepCopy}. It is not API.
  *
- * <p>Rust unlocks field access once and measures sizes. The walks are Java: they read and write
- * fields by offset through {@code Unlocked}, whose calls the JIT turns into plain loads and stores.
- * Callers load the native library first.
+ * <p>Its packages depend one way: each uses only those before it in the order {@code layout},
+ * {@code walk}, {@code sharing}, {@code size}, {@code tables}, {@code copy}. Callers start with
+ * {@link dev.oxcopy.internal.graph.Graphs#prepare}.
  *
- * <p>No public member of this package hands out an unlocked handle or writes to a caller's object,
- * and no cache in it keeps a class or an object of the application alive.
+ * <p>A result depends only on the graph and the rules. The caches hold facts about one class each,
+ * and keep no class or object of the application alive.
  */
 @NullMarked
 package dev.oxcopy.internal.graph;

@@ -22,7 +22,7 @@ final class NativeClasses {
     "dev.oxcopy.internal.copy.ArrayNatives",
     "dev.oxcopy.internal.copy.StringNatives",
     "dev.oxcopy.internal.utf8.Utf8Natives",
-    "dev.oxcopy.internal.graph.GraphNatives",
+    "dev.oxcopy.internal.graph.layout.GraphNatives",
   };
 
   private NativeClasses() {}

@@ -28,6 +28,7 @@ import java.util.PriorityQueue;
 import java.util.Properties;
 import java.util.Set;
 import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.Stack;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -60,9 +61,9 @@ import org.junit.jupiter.api.Test;
 
 /** Every collection of the JDK, filled with keys whose hashes change in the copy. */
 class CopiedCollectionsTest {
-  /** Equal only to itself, and hashed by identity. */
+  /** Mutable, equal only to itself, and hashed by identity. */
   static class Key implements Delayed {
-    final int id;
+    int id;
 
     Key(int id) {
       this.id = id;
@@ -379,7 +380,7 @@ class CopiedCollectionsTest {
   }
 
   @Test
-  void anIteratorGoesOnOverARebuiltTableOnlyIfThatHasAnOrder() {
+  void anIteratorGoesOnOverTheCopyOfItsTable() {
     Function<Set<Key>, Iterator<Key>> started =
         set -> {
           Iterator<Key> iterator = set.iterator();
@@ -389,12 +390,23 @@ class CopiedCollectionsTest {
     Iterator<Key> copy = DeepCopy.of(started.apply(new LinkedHashSet<>(keys(3))));
     copy.remove();
     assertThat(copy).toIterable().extracting(key -> key.id).containsExactly(1, 2);
-    assertThatThrownBy(() -> DeepCopy.of(started.apply(new HashSet<>(keys(3)))))
-        .hasMessageContaining("part way through a hash table");
+    Set<Key> set = new HashSet<>(keys(30));
+    Iterator<Key> rest = started.apply(set);
+    var result = DeepCopy.builder().build().copyWithMapping(List.of(set, rest));
+    result.copyOf(rest).remove();
+    assertThat(result.copyOf(set).stream().filter(result.copyOf(set)::contains)).hasSize(29);
+    assertThat(idsLeft(result.copyOf(rest))).hasSize(29).isEqualTo(idsLeft(rest));
+  }
+
+  private static List<Integer> idsLeft(Object cursor) {
+    List<Integer> ids = new ArrayList<>();
+    (cursor instanceof Spliterator<?> split ? Spliterators.iterator(split) : (Iterator<?>) cursor)
+        .forEachRemaining(key -> ids.add(((Key) key).id));
+    return ids;
   }
 
   @Test
-  void aCursorThatHoldsOnlyAnIndexIsRefusedToo() {
+  void aCursorThatHoldsOnlyAnIndexKeepsItsPlaceToo() {
     Map<Key, Key> map = new Hashtable<>();
     keys(20).forEach(key -> map.put(key, key));
     for (Object cursor :
@@ -404,8 +416,7 @@ class CopiedCollectionsTest {
             map.keySet().iterator(),
             new HashMap<>(map).keySet().spliterator().trySplit(),
             new IdentityHashMap<>(map).keySet().spliterator().trySplit())) {
-      assertThatThrownBy(() -> DeepCopy.of(cursor), "%s", cursor)
-          .hasMessageContaining("part way through a hash table");
+      assertThat(idsLeft(DeepCopy.of(cursor))).as("%s", cursor).isEqualTo(idsLeft(cursor));
     }
     for (Map<Key, Key> kept : List.of(new IdentityHashMap<>(map), new ConcurrentHashMap<>(map))) {
       Iterator<Key> rest = kept.keySet().iterator();

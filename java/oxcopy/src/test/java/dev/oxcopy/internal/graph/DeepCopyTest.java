@@ -58,7 +58,9 @@ import org.junit.jupiter.api.Test;
 class DeepCopyTest {
   record Team(String name, List<String> members) {}
 
-  record Primitives(boolean z, byte b, char c, short s, int i, float f, long j, double d) {}
+  /** The list is there so that it is mutable, and is copied. */
+  record Primitives(
+      boolean z, byte b, char c, short s, int i, float f, long j, double d, List<String> list) {}
 
   /** More references than one native call links, and than it keeps local references to. */
   record Wide(
@@ -111,7 +113,16 @@ class DeepCopyTest {
   void everyPrimitiveKeepsItsBits() {
     float nan = Float.intBitsToFloat(0x7FC01234);
     Primitives extreme =
-        new Primitives(true, (byte) -1, '\uFFFF', (short) -2, -3, nan, Long.MIN_VALUE, -0.0);
+        new Primitives(
+            true,
+            (byte) -1,
+            '\uFFFF',
+            (short) -2,
+            -3,
+            nan,
+            Long.MIN_VALUE,
+            -0.0,
+            new ArrayList<>());
     assertThat(DeepCopy.of(extreme)).isEqualTo(extreme).isNotSameAs(extreme);
     assertThat(Float.floatToRawIntBits(DeepCopy.of(extreme).f())).isEqualTo(0x7FC01234);
 

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxcopy.Layout;
 import dev.oxcopy.Sizes;
+import dev.oxcopy.internal.graph.layout.Shape;
+import dev.oxcopy.internal.graph.size.SizeRules;
+import dev.oxcopy.internal.graph.size.SizeWalk;
 import dev.oxcopy.testing.Fork;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Array;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -70,7 +74,11 @@ class ExactSizesTest {
       arrays();
       graphs();
       compare(Thread.State.NEW);
-      expect("JVMTI is not taken yet", GraphNatives.hasJvmti(), false);
+      Method taken =
+          Class.forName(Shape.class.getPackageName() + ".GraphNatives")
+              .getDeclaredMethod("hasJvmti");
+      taken.setAccessible(true);
+      expect("JVMTI is not taken yet", taken.invoke(null), false);
       liveObjects();
       jdkClasses();
       expect("over 800 classes", COMPARED.size() > 800, true);
@@ -154,7 +162,7 @@ class ExactSizesTest {
           new SizeRules(
               List.of(new SizeRules.ClassRule(t -> true, true, null)),
               List.of(),
-              Set.of(SizeRules.Option.FOLLOWS_REFERENTS),
+              SizeRules.FOLLOWS_REFERENTS,
               List.of());
       SizeWalk walk = SizeWalk.over(all, Long.MAX_VALUE, Long.MAX_VALUE, roots.toArray(), false);
       for (int number = 0; number < walk.count(); number++) {

@@ -264,7 +264,9 @@ class ForeignTablesTest {
             .as("%s of %s", table.getClass(), keys.get(0).getClass())
             .isEqualTo(size);
         assertThat(result.copyOf(keys).get(0)).isNotSameAs(keys.get(0));
-        if (table instanceof Collection<?> all) {
+        // These promise no order, and are rebuilt.
+        boolean unordered = table.getClass().getName().matches(".*(ObjectOpenHashSet|UnifiedSet)");
+        if (table instanceof Collection<?> all && !unordered) {
           assertThat(new ArrayList<Object>((Collection<?>) copy))
               .isEqualTo(new ArrayList<>(all).stream().map(result::copyOf).toList());
         }
@@ -417,28 +419,32 @@ class ForeignTablesTest {
                 .build(),
             ImmutableList.copyOf(values));
     var mapping = DeepCopy.builder().build().copyWithMapping(root).mapping();
-    assertThat(mapping.entrySet())
-        .noneMatch(
-            pair ->
-                System.identityHashCode(pair.getKey()) == System.identityHashCode(pair.getValue()));
+    assertThat(mapping.keySet())
+        .filteredOn(
+            key -> System.identityHashCode(key) == System.identityHashCode(mapping.get(key)))
+        .map(Object::getClass)
+        .isEmpty();
   }
 
   @Test
-  void aTableWhoseKeysARuleChangesIsRefusedAndTheRemedyWorks() {
+  void aTableWhoseKeysARuleChangesIsRebuiltOrRefusedAndTheRemedyWorks() {
     Set<Date> dates = ImmutableSet.copyOf(IntStream.range(0, 50).mapToObj(Date::new).toList());
     DeepCopy.Builder shifting =
         DeepCopy.builder().copier(Date.class, date -> new Date(date.getTime() + 1000));
     Object scalaSet = CollectionConverters.asScala(dates).toList().toSet();
-    for (Object table : List.of(dates, scalaSet)) {
+    for (Object table : List.of(ImmutableMultiset.copyOf(dates), scalaSet)) {
       assertThatThrownBy(() -> shifting.build().copy(new Object[] {table}))
           .isInstanceOf(DeepCopyException.class)
           .hasMessageContainingAll(" at root[0]", "copierWithParts(");
     }
     assertThat(shifting.build().copy(ImmutableMap.of("a", new Date(0), "b", new Date(1))))
         .containsEntry("a", new Date(1000));
-    shifting.copierWithParts(
-        ImmutableSet.class,
-        (set, parts) -> ImmutableSet.copyOf(Stream.of(set.toArray()).map(parts::copy).toList()));
     assertThat(shifting.build().copy(dates).contains(new Date(1049))).isTrue();
+    shifting.copierWithParts(
+        ImmutableMultiset.class,
+        (bag, parts) ->
+            ImmutableMultiset.copyOf(Stream.of(bag.toArray()).map(parts::copy).toList()));
+    assertThat(shifting.build().copy(ImmutableMultiset.copyOf(dates)).count(new Date(1049)))
+        .isOne();
   }
 }

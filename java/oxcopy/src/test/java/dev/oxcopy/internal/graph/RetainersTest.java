@@ -10,6 +10,8 @@ import dev.oxcopy.Footprint;
 import dev.oxcopy.Retainers;
 import dev.oxcopy.Sizes;
 import dev.oxcopy.internal.graph.SizesTest.Node;
+import dev.oxcopy.internal.graph.size.DominatorCounts;
+import dev.oxcopy.internal.graph.size.Json;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -18,8 +20,11 @@ import java.util.Date;
 import java.util.IdentityHashMap;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Retained sizes, the difference of two footprints, and both as JSON. */
@@ -65,16 +70,11 @@ class RetainersTest {
       }
       Object[] roots = {nodes[0], nodes[random.nextInt(nodes.length)]};
       Set<Object> all = reached(roots, null);
-      SizeRules rules = new SizeRules(List.of(), List.of(), Set.of(), List.of());
-      SizeWalk walk = SizeWalk.over(rules, Long.MAX_VALUE, Long.MAX_VALUE, roots, true);
-      Dominators tree = new Dominators(walk.edges(), walk.count());
-      int[] counts = new int[tree.size];
-      for (int at = tree.size - 1; at > 0; at--) {
-        counts[tree.dominator[at]] += ++counts[at];
-        Object object = walk.counted(tree.node[at]);
-        assertThat(counts[at]).isEqualTo(all.size() - reached(roots, object).size());
-      }
-      assertThat(counts[0]).isEqualTo(all.size());
+      Map<Object, Integer> counts = DominatorCounts.of(roots);
+      assertThat(counts.remove(null)).isEqualTo(all.size()).isEqualTo(counts.size());
+      counts.forEach(
+          (object, count) ->
+              assertThat(count).isEqualTo(all.size() - reached(roots, object).size()));
 
       for (Retainers.Node node : meter.retainers(roots).nodes()) {
         Set<Object> rest = reached(roots, follow(roots, node.path()));
@@ -123,6 +123,19 @@ class RetainersTest {
     assertThat(retainers.nodes())
         .extracting(Retainers.Node::count)
         .containsExactly(length + 0L, length - 1L, length - 2L);
+  }
+
+  @Test
+  void manyConcurrentQueuesStayWithinTheBound() {
+    Object queues = Stream.generate(LinkedBlockingQueue::new).limit(50_000).toList();
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    Sizes.retainers(new LinkedBlockingQueue<>());
+    long before = threads.getCurrentThreadAllocatedBytes();
+    long count = Sizes.retainers(queues).count();
+    long references =
+        count + 3 * 50_000; // A queue holds its node twice, and conditions their locks.
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before)
+        .isLessThan(80 * count + 8 * references);
   }
 
   @Test

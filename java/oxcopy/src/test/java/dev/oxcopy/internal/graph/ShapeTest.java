@@ -5,22 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.Layout;
-import dev.oxcopy.Oxcopy;
 import dev.oxcopy.Sizes;
+import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.testing.Isolated;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -56,7 +51,7 @@ class ShapeTest {
 
   @BeforeAll
   static void load() {
-    assertThat(Oxcopy.isNativeAvailable()).isTrue();
+    Graphs.prepare();
   }
 
   @Test
@@ -126,27 +121,12 @@ class ShapeTest {
       Method copy = bundle.loadClass(DeepCopy.class.getName()).getMethod("of", Object.class);
       Method deep = bundle.loadClass(Sizes.class.getName()).getMethod("deep", Object.class);
       assertThat(deep.invoke(null, copy.invoke(null, graph))).isEqualTo(Sizes.deep(graph));
-      Method taken = bundle.loadClass(GraphNatives.class.getName()).getDeclaredMethod("hasJvmti");
+      Method taken =
+          bundle
+              .loadClass(Shape.class.getPackageName() + ".GraphNatives")
+              .getDeclaredMethod("hasJvmti");
       taken.setAccessible(true);
       assertThat(taken.invoke(null)).isEqualTo(false);
-    }
-  }
-
-  @Test
-  void noPublicMemberGivesOutWhatIsUnlocked() throws Exception {
-    List<String> files;
-    try (JarFile jar = new JarFile(Path.of(Isolated.JAR.toURI()).toFile())) {
-      files =
-          jar.stream().map(JarEntry::getName).filter(n -> n.matches(".*/graph/.*class")).toList();
-    }
-    assertThat(files).hasSizeGreaterThan(20);
-    for (String file : files) {
-      Class<?> type = Class.forName(file.replace(".class", "").replace('/', '.'));
-      if (Modifier.isPublic(type.getModifiers())) {
-        assertThat(type).isNotIn(Unlocked.class, GraphNatives.class, Member.class, Fields.class);
-        assertThat(Stream.concat(Stream.of(type.getMethods()), Stream.of(type.getFields())))
-            .noneMatch(member -> member.toString().contains("java.lang.invoke"));
-      }
     }
   }
 

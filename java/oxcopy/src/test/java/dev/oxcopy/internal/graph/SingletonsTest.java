@@ -58,13 +58,24 @@ class SingletonsTest {
   /** No class in the graph names this one. */
   static final class Elsewhere {
     static final Money UNKNOWN = new Money("?", 0);
-    static final Object NOTHING = new Object();
     static final Login ADMIN = new Login("admin", "secret");
     static final Node TEMPLATE = new Node("a", null);
   }
 
   static final class Late {
-    static final Money ZERO = new Money("", 0);
+    static final Object NOTHING = new Object();
+  }
+
+  static final class Cell {
+    Object value = new Object();
+
+    void clear() {
+      value = Late.NOTHING;
+    }
+
+    boolean isUntouched() {
+      return value == Untouched.MARKER;
+    }
   }
 
   /** Its end marker has fields that could change, like any other link. */
@@ -251,29 +262,21 @@ class SingletonsTest {
   }
 
   @Test
-  void onlyTheImmutableObjectsThatAreConstantsAreShared() {
-    assertShared(Elsewhere.UNKNOWN, Elsewhere.NOTHING);
-    Money other = new Money("?", 0);
-    assertThat(DeepCopy.of(other)).isEqualTo(other).isNotSameAs(other);
-    Object lock = new Object();
-    assertThat(DeepCopy.of(lock)).isNotSameAs(lock);
-  }
-
-  @Test
-  void aConstantIsFoundThoughItsClassIsInitializedAfterTheCopiersFirstUse() {
-    assertThat(Late.class.getSimpleName()).isEqualTo("Late"); // Loaded, but not initialized.
-    for (int i = 0; i < 100; i++) {
-      assertThat(DeepCopy.of(new Money("", i)).cents()).isEqualTo(i);
+  void whatIsImmutableIsSharedButForAPlainObject() {
+    assertShared(Elsewhere.UNKNOWN, new Money("?", 0), FarConstants.UNNAMED);
+    for (Object token : List.of(new Object(), new Object[0], FarConstants.MISSING)) {
+      assertThat(DeepCopy.of(new Object[] {token})[0]).isNotSameAs(token);
     }
-    assertShared(Late.ZERO);
-  }
-
-  @Test
-  void aConstantIsFoundInAPackageThatTheGraphHasNothingToDoWith() {
-    assertShared(FarConstants.MISSING);
-    assertShared(FarConstants.UNNAMED, FarConstants.TOKENS.get(0));
     assertThat(DeepCopy.of(List.of(FarConstants.TEMPLATE)).get(0).get())
         .isNotSameAs(FarConstants.TEMPLATE.get());
+  }
+
+  @Test
+  void aTokenIsSharedThoughItsClassIsInitializedAfterTheCopiersFirstUse() {
+    Cell cell = new Cell();
+    assertThat(DeepCopy.of(cell).value).isNotSameAs(cell.value);
+    cell.clear();
+    assertThat(DeepCopy.of(cell).value).isSameAs(Late.NOTHING);
   }
 
   @Test
@@ -291,7 +294,7 @@ class SingletonsTest {
 
   @Test
   void theSearchInitializesNoClass() {
-    DeepCopy.of(new Money(Untouched.class.getName(), 0));
+    Sizes.weight(DeepCopy.of(new Cell()));
     assertThat(System.getProperty(Untouched.class.getName())).isNull();
   }
 

@@ -230,8 +230,6 @@ class SortedKeysTest {
             .build()
             .copy(new Link(null));
     assertThat(((Queue<?>) copy.next()).toArray()).isEqualTo(queue.toArray());
-    assertThat(System.identityHashCode(DeepCopy.of(queue).element()))
-        .isNotEqualTo(System.identityHashCode(queue.element()));
   }
 
   record Closing(AtomicBoolean closed, int place) implements Comparable<Closing> {

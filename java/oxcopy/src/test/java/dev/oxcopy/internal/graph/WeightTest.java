@@ -39,6 +39,12 @@ class WeightTest {
     static final long[] TABLE = new long[100];
   }
 
+  /** It holds constants that its code names. */
+  static final class Defaults {
+    final Object template = TEMPLATE;
+    final long[] table = Late.TABLE;
+  }
+
   @Unmetered
   interface Context {}
 
@@ -61,7 +67,6 @@ class WeightTest {
   void whatEveryoneSharesIsLeftOut() {
     for (Object shared :
         List.of(
-            TEMPLATE,
             7,
             true,
             Locale.forLanguageTag("de-CH"),
@@ -73,11 +78,11 @@ class WeightTest {
             scala.None$.MODULE$)) {
       assertThat(Sizes.weight(new Node(shared, null))).as("%s", shared.getClass()).isEqualTo(24);
     }
-    assertThat(Sizes.weight(new Node(Late.TABLE, null))).isEqualTo(24);
+    assertThat(Sizes.weight(new Defaults())).isEqualTo(24);
     assertThat(Sizes.weight(ZonedDateTime.parse("2020-02-03T04:05:06+01:00[Europe/Paris]")))
         .isLessThan(400);
     assertThat(Sizes.weight(TEMPLATE)).isEqualTo(Sizes.deep(TEMPLATE));
-    assertThat(Sizes.builder().skipShared().include(Node.class).build().deep(List.of(TEMPLATE)))
+    assertThat(Sizes.builder().skipShared().include(Node.class).build().deep(new Defaults()))
         .isGreaterThan(800);
   }
 

@@ -1,0 +1,91 @@
+package dev.oxcopy.internal.graph;
+
+import dev.oxcopy.internal.config.Headroom;
+import dev.oxcopy.internal.load.Library;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets the graph packages up. A class whose static initializer runs out of stack or heap is lost
+ * for good, so all of them are run here, at a time when there is room. This class has none.
+ */
+public final class Graphs {
+  private static volatile boolean prepared;
+
+  /** Why this JVM is refused, or null. */
+  private static volatile @Nullable Throwable unsupported;
+
+  private Graphs() {}
+
+  /**
+   * Comes first in every public call. If it throws for want of room, the next call tries again.
+   *
+   * @throws UnsatisfiedLinkError if there is no native library
+   * @throws UnsupportedOperationException if this JVM does not lay objects out as expected
+   */
+  public static void prepare() {
+    if (!prepared) {
+      setUp();
+    }
+  }
+
+  private static void setUp() {
+    Library.require();
+    Headroom.require();
+    if (unsupported == null) {
+      try {
+        initializeClasses();
+        Rehearsal.run();
+        prepared = true;
+        return;
+      } catch (ExceptionInInitializerError e) {
+        unsupported = e.getCause();
+      }
+    }
+    throw new UnsupportedOperationException(unsupported.getMessage(), unsupported);
+  }
+
+  /** These have static initializers. Each name is one whole literal, which shading rewrites. */
+  private static void initializeClasses() {
+    String[] names = {
+      "dev.oxcopy.internal.graph.layout.Handles",
+      "dev.oxcopy.internal.graph.layout.Shape",
+      "dev.oxcopy.internal.graph.layout.Memory",
+      "dev.oxcopy.internal.graph.layout.Fields$Use",
+      "dev.oxcopy.internal.graph.layout.IdentityHashes",
+      "dev.oxcopy.internal.graph.walk.Column",
+      "dev.oxcopy.internal.graph.walk.Ints",
+      "dev.oxcopy.internal.graph.walk.Visited",
+      "dev.oxcopy.internal.graph.walk.WeakSet",
+      "dev.oxcopy.internal.graph.walk.ConcurrentKind",
+      "dev.oxcopy.internal.graph.walk.ConcurrentKind$1",
+      "dev.oxcopy.internal.graph.sharing.ClassCode",
+      "dev.oxcopy.internal.graph.sharing.ClassCode$Kind",
+      "dev.oxcopy.internal.graph.sharing.Constants",
+      "dev.oxcopy.internal.graph.sharing.JdkTypes",
+      "dev.oxcopy.internal.graph.sharing.Resource",
+      "dev.oxcopy.internal.graph.sharing.Sharing",
+      "dev.oxcopy.internal.graph.sharing.Singletons",
+      "dev.oxcopy.internal.graph.size.BufferKind",
+      "dev.oxcopy.internal.graph.size.Regions$Place",
+      "dev.oxcopy.internal.graph.tables.ConcurrentNodes",
+      "dev.oxcopy.internal.graph.tables.Faults$Extent",
+      "dev.oxcopy.internal.graph.tables.JdkTable",
+      "dev.oxcopy.internal.graph.tables.KeyUse",
+      "dev.oxcopy.internal.graph.tables.LibraryTables",
+      "dev.oxcopy.internal.graph.tables.SortedKeys",
+      "dev.oxcopy.internal.graph.copy.CopyPlan",
+      "dev.oxcopy.internal.graph.copy.CopyPlan$Treatment",
+      "dev.oxcopy.internal.graph.copy.CopyWalk",
+      "dev.oxcopy.internal.graph.copy.References",
+      "dev.oxcopy.internal.graph.copy.Shortcuts",
+      "dev.oxcopy.internal.graph.copy.Shortcuts$Outcome",
+    };
+    for (String name : names) {
+      try {
+        Class.forName(name, true, Graphs.class.getClassLoader());
+      } catch (ClassNotFoundException minimizedAway) {
+        // No class that is left refers to it, or the compiler had no need to make it.
+      }
+    }
+  }
+}

@@ -1,0 +1,596 @@
+package dev.oxcopy.internal.graph.copy;
+
+import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
+import dev.oxcopy.internal.graph.layout.Fields;
+import dev.oxcopy.internal.graph.layout.Handles;
+import dev.oxcopy.internal.graph.layout.IdentityHashes;
+import dev.oxcopy.internal.graph.layout.Shape;
+import dev.oxcopy.internal.graph.layout.Slot;
+import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.sharing.Immutability;
+import dev.oxcopy.internal.graph.sharing.Resource;
+import dev.oxcopy.internal.graph.tables.Copy;
+import dev.oxcopy.internal.graph.tables.Findings;
+import dev.oxcopy.internal.graph.tables.Refusal;
+import dev.oxcopy.internal.graph.tables.Repairs;
+import dev.oxcopy.internal.graph.walk.Visited;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
+import java.nio.Buffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a graph. A blank copy is made when an object is first met, and its fields are set when its
+ * turn comes. So every copy exists before anything must point at it, whatever the cycles. {@link
+ * Repairs} then makes the copied collections work.
+ *
+ * <p>A walk may learn too late that it copied a marker, or skipped a node that something else
+ * holds. It is then thrown away, and the next one starts with its {@link Findings}.
+ */
+@SuppressWarnings("NonApiType") // A shortcut is for one class, and not for its interface.
+public final class CopyWalk extends PlannedCopy {
+  /** Stands for the copy of an object while its custom copier runs. */
+  private static final Object UNFINISHED = new Object();
+
+  /** Each attempt learns of all that it met, so only new objects can call for this many. */
+  private static final int MAX_ATTEMPTS = 100;
+
+  private final long maxObjects;
+  private final @Nullable Object root;
+
+  // These are null until there is work for them, which keeps a small copy cheap.
+
+  private @Nullable Repairs repairs;
+
+  private @Nullable ConcurrentParts concurrentParts;
+  private @Nullable Immutables immutables;
+  private @Nullable Markers markers;
+
+  /** The objects that were entered ahead of their turn. */
+  private @Nullable BitSet enteredEarly;
+
+  private int entered;
+  private int monitorsHeld;
+  private boolean mustRestart;
+  private boolean skippedMapNodes;
+
+  private @Nullable Object result;
+
+  /** Held so that no reference is cleared and enqueued before its queue has been copied. */
+  private @Nullable List<@Nullable Object> referents;
+
+  private CopyWalk(
+      CopyRules rules, long maxObjects, @Nullable Object root, @Nullable Findings findings) {
+    super(rules, findings);
+    this.maxObjects = maxObjects;
+    this.root = root;
+  }
+
+  /** Returns the finished walk. */
+  public static CopyWalk over(CopyRules rules, long maxObjects, @Nullable Object root) {
+    return new CopyWalk(rules, Math.min(maxObjects, Visited.MAX), root, null).complete(root);
+  }
+
+  private CopyWalk complete(@Nullable Object start) {
+    CopyWalk walk = this;
+    while (start != null && !walk.attempt(start)) {
+      if (++walk.findings().attempts == MAX_ATTEMPTS) {
+        String reason = "the copy keeps starting over, because the hash tables in it are new each";
+        throw new Refusal(start, "root", reason + " time, as if a copier made them", null);
+      }
+      walk = new CopyWalk(rules, maxObjects, root, walk.findings);
+    }
+    return walk;
+  }
+
+  private boolean attempt(Object start) {
+    parts = rules.asksForParts ? new PartCopies(this) : null;
+    markers =
+        findings == null || findings.markers.isEmpty() ? null : new Markers(this, findings.markers);
+    try {
+      copyFrom(start);
+    } catch (Refusal refusal) {
+      // What was refused may lie inside a marker.
+      if (mustRestart || (markers != null && markers.missedAny())) {
+        return false;
+      }
+      throw refusal;
+    }
+    boolean stands =
+        !mustRestart
+            && (markers == null || !markers.missedAny())
+            && (rules.forReference || check());
+    Reference.reachabilityFence(referents);
+    // As at the end of a constructor: who sees the copy, even by a race, sees all that it holds.
+    VarHandle.releaseFence();
+    return stands;
+  }
+
+  private boolean check() {
+    if (parts != null && parts.failure != null) {
+      throw Handles.unchecked(parts.failure);
+    }
+    if (concurrentParts != null) {
+      concurrentParts.requireStill();
+    }
+    if (snapshots != null) {
+      snapshots.requireNoChange();
+    }
+    return (repairs == null || repairs.finish())
+        && (concurrentParts == null || concurrentParts.looksSettled());
+  }
+
+  @Override
+  protected Copy reference(List<Object> originals) {
+    CopyWalk walk =
+        new CopyWalk(rules.forReference(), Visited.MAX, root, null).complete(originals.toArray());
+    for (int number = 0; number < walk.visited.size(); number++) {
+      IdentityHashes.carryOver(walk.visited.get(number), walk.copyOf(number));
+    }
+    return walk;
+  }
+
+  private void copyFrom(Object root) {
+    CopyPlan plan = rules.plan(root);
+    int expected = plan.lastCount;
+    visited.expect(expected);
+    copies.expected = expected;
+    result = element(Visited.NONE, root);
+    drain();
+    if (visited.asExpectation() != expected) {
+      plan.lastCount = visited.asExpectation();
+    }
+  }
+
+  private void drain() {
+    // Neighbours in the queue are often of one class, which saves looking its plan up.
+    Class<?> type = null;
+    CopyPlan plan = null;
+    for (int next = 0; next < visited.size() && !mustRestart; next++) {
+      if (!visited.isLeaf(next) && (enteredEarly == null || !enteredEarly.get(next))) {
+        Object original = visited.get(next);
+        if (original.getClass() != type) {
+          type = original.getClass();
+          plan = rules.plan(original);
+        }
+        enter(next, original, plan);
+      }
+    }
+  }
+
+  public @Nullable Object result() {
+    return result;
+  }
+
+  /** From each object that was copied to its copy. */
+  public IdentityHashMap<Object, Object> mapping() {
+    IdentityHashMap<Object, Object> mapping = new IdentityHashMap<>(visited.size());
+    for (int number = 0; number < visited.size(); number++) {
+      mapping.put(visited.get(number), copies.get(number));
+    }
+    return mapping;
+  }
+
+  /** Accounts for objects of the copy that are not recorded as visited. */
+  void count(long inner) {
+    count += inner;
+  }
+
+  Repairs repairs() {
+    repairs = repairs != null ? repairs : new Repairs(this);
+    return repairs;
+  }
+
+  void restart() {
+    mustRestart = true;
+  }
+
+  /** What stands for {@code original} in the copy. If it is new, its fields may be set later. */
+  private @Nullable Object resolve(int holder, Object original, CopyPlan plan) {
+    if (!plan.alwaysCopied) {
+      if (plan.treatment == Treatment.SHARE || sharesInstance(original, plan)) {
+        return original;
+      } else if (plan.treatment == Treatment.NULLIFY) {
+        altered = true;
+        return null;
+      }
+    }
+    int number = visited.find(original);
+    if (number >= 0) {
+      return known(holder, number);
+    } else if ((markers != null || plan.markers != null) && isMarker(holder, original, plan)) {
+      return original;
+    } else if (++count > maxObjects || plan.treatment == Treatment.REFUSE) {
+      throw refusalOfNew(holder, original, plan);
+    }
+    number = visited.add(number, original, holder, plan.leaf);
+    if (parts != null) {
+      parts.addEdge(holder, number);
+    }
+    if (plan.treatment == Treatment.CUSTOM) {
+      return custom(number, original, plan);
+    }
+    Object copy;
+    if (plan.treatment == Treatment.ARRAY) {
+      copy = Shortcuts.array(original);
+    } else {
+      copy = Shape.blank(original.getClass());
+      if (plan.leaf) {
+        plan.fields.copyKept(original, copy);
+      } else if (plan.referenceQueue) {
+        References.giveLock(copy);
+      }
+    }
+    copies.append(number, copy);
+    return copy;
+  }
+
+  private boolean sharesInstance(Object original, CopyPlan plan) {
+    if (rules.sharesInstance(original)) {
+      return true;
+    } else if (plan.singletons != null
+        && plan.singletons.contains(original, original == root)
+        && !holdsReplaced(original, plan)) {
+      sharesMutable = true;
+      return true;
+    } else if (plan.state == null) {
+      return false;
+    }
+    immutables = immutables != null ? immutables : new Immutables(rules, root);
+    return immutables.contains(original, plan);
+  }
+
+  private boolean isMarker(int holder, Object original, CopyPlan plan) {
+    markers = markers != null ? markers : new Markers(this, Set.of());
+    if (plan.markers != null) {
+      markers.add(plan.markers);
+    }
+    boolean shared =
+        original != root
+            && markers.shares(holder, original)
+            && !isChangedByRule(original)
+            && !holdsReplaced(original, plan);
+    sharesMutable |= shared && !Immutability.isToken(original);
+    return shared;
+  }
+
+  /** A rule that nulls a password must reach it in a constant too, so that constant is copied. */
+  private boolean holdsReplaced(Object constant, CopyPlan plan) {
+    // The JDK compares its constants by identity, whatever is in them.
+    for (int i = 0;
+        rules.replaces && plan.fields.has(i) && !Types.isJdk(constant.getClass());
+        i++) {
+      Object part = plan.fields.get(constant, i);
+      if (part != null && isChangedByRule(part)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Object known(int holder, int number) {
+    Object copy = copies.get(number);
+    if (copy == UNFINISHED) {
+      throw refusal(number, "its copier asks for a part that leads back to it", null);
+    }
+    if (parts != null) {
+      parts.addEdge(holder, number);
+    }
+    return copy;
+  }
+
+  private Refusal refusalOfNew(int holder, Object original, CopyPlan plan) {
+    if (plan.resource != null) {
+      return Advice.refusal(this, holder, original, plan.resource);
+    }
+    String reason = "the graph has more objects than maxObjects(" + maxObjects + ") allows";
+    return new Refusal(original, path(holder, original), reason, null);
+  }
+
+  /** A result that holds none of this walk's copies is kept for the next, if there is one. */
+  private @Nullable Object custom(int number, Object original, CopyPlan plan) {
+    altered = true;
+    copies.append(number, UNFINISHED);
+    IdentityHashMap<Object, Object> earlier = findings().customCopies;
+    Object copy = earlier.get(original);
+    if (!earlier.containsKey(original)) {
+      PartCopies.Asker asker = new PartCopies.Asker(parts, number);
+      try {
+        copy = plan.copier.apply(original, asker);
+      } finally {
+        asker.close();
+      }
+      if (!asker.wasUsed()) {
+        earlier.put(original, copy);
+      }
+    }
+    if (copy != null && copy != original && !isValue(copy)) {
+      repairs().addCustom(copy);
+    }
+    sharesMutable |= copy == original;
+    copies.set(number, copy);
+    return copy;
+  }
+
+  /** Enters an object ahead of its turn, unless that has been done. */
+  void enterEarly(int number) {
+    enteredEarly = enteredEarly != null ? enteredEarly : new BitSet();
+    if (!visited.isLeaf(number) && !enteredEarly.get(number)) {
+      enteredEarly.set(number);
+      enter(number, visited.get(number), rules.plan(visited.get(number)));
+    }
+  }
+
+  /** Sets the fields or elements of an object's copy. */
+  private void enter(int number, Object original, CopyPlan plan) {
+    if (++entered % CHASE_INTERVAL == 0 && isChasing(number)) {
+      throw refusal(
+          number,
+          "another thread keeps extending the chain that it is in",
+          new ConcurrentModificationException());
+    }
+    if (parts != null) {
+      parts.begin(number);
+    }
+    Object copy = copies.get(number);
+    if (plan.treatment == Treatment.FIELDS) {
+      copyFields(number, plan, plan.fields, original, copy);
+    } else if (plan.treatment == Treatment.ARRAY) {
+      Object[] array = (Object[]) copy; // It has the original's elements, and can't change.
+      elements(number, array, array, array.length, plan.node);
+    } else if (plan.treatment == Treatment.LIST) {
+      if (!Shortcuts.list(this, number, (ArrayList<?>) original, (ArrayList<?>) copy)) {
+        throw changedMeanwhile(number);
+      }
+    } else if (plan.monitored) {
+      enterMonitored(number, plan, original, copy);
+    } else {
+      enterSpecial(number, plan, original, copy);
+    }
+    if (parts != null) {
+      parts.end(number);
+    }
+  }
+
+  /** The monitor also guards the nodes and the wrapped collection, so they are copied under it. */
+  private void enterMonitored(int number, CopyPlan plan, Object original, Object copy) {
+    synchronized (CopyPlan.monitorOf(original)) {
+      monitorsHeld++;
+      try {
+        int first = visited.size();
+        enterSpecial(number, plan, original, copy);
+        for (int next = first; next < visited.size(); next++) {
+          CopyPlan inner = rules.plan(visited.get(next));
+          if (inner.collectionPart && !inner.monitored) {
+            enterEarly(next);
+          }
+        }
+      } finally {
+        monitorsHeld--;
+      }
+    }
+  }
+
+  private void enterSpecial(int number, CopyPlan plan, Object original, Object copy) {
+    altered |= plan.altered;
+    if (plan.sorted) {
+      repairs().addSorted(number);
+    }
+    if (plan.foreignConcurrent) {
+      concurrentParts = concurrentParts != null ? concurrentParts : new ConcurrentParts(this);
+      concurrentParts.collections.add(number);
+    }
+    if (plan.concurrent != null && snapshots().fill(number, plan.concurrent)) {
+      copyFields(number, plan, plan.outerFields, original, copy);
+    } else if (!(original instanceof HashMap<?, ?> map && copiedMap(number, plan, map, copy))) {
+      copyFields(number, plan, plan.fields, original, copy);
+      if (plan.table != null) {
+        repairs().addTable(number, plan.table, false);
+      }
+      if (plan.modCount != null && monitorsHeld == 0) {
+        snapshots().requireUnchanged(number);
+      }
+    }
+    if (plan.dependsOnKeys) {
+      repairs().addForeign(number, !holdsByRule(plan, original, copy));
+    }
+    if (plan.cursor) {
+      noteCursor(plan, original, copy);
+    }
+    if (plan.fields.followsReferent) {
+      copyReferent(number, (Reference<?>) original, (Reference<?>) copy);
+    } else if (original instanceof Buffer) {
+      finishViewed(plan, original);
+    }
+  }
+
+  /** Whether a rule has left a field of the copy leading outside it, or has emptied one. */
+  private boolean holdsByRule(CopyPlan plan, Object original, Object copy) {
+    for (Slot slot : rules.sharesByRule || rules.replaces ? plan.shape.slots() : List.<Slot>of()) {
+      Object value =
+          slot.isReference() && !slot.isErased() ? plan.shape.read(original, slot) : null;
+      if (value != null
+          && !isValue(value)
+          && (plan(value).isOpaque()
+              || (plan(value).alwaysCopied
+                  && plan.shape.read(copy, slot) == value
+                  && !Immutability.isToken(value)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** An iterator has its place in the table that it holds, which therefore can't be rebuilt. */
+  private void noteCursor(CopyPlan plan, Object original, Object copy) {
+    if (!Types.isJdk(original.getClass())) {
+      repairs().addForeignCursor();
+      return;
+    }
+    snapshots().addCursor(original);
+    for (int i = 0; plan.fields.has(i); i++) {
+      Object held = plan.fields.get(copy, i);
+      // That of a concurrent map goes on through the old buckets, whatever becomes of the map.
+      if (held != null && plan(held).table != null && plan(held).concurrent == null) {
+        repairs().addHeld(held);
+      }
+    }
+  }
+
+  /** A view of a blank buffer would use its offset as an address, if a custom copier read it. */
+  private void finishViewed(CopyPlan plan, Object view) {
+    for (Slot slot : plan.fields.followed) {
+      int viewed = plan.shape.read(view, slot) instanceof Buffer inner ? visited.find(inner) : -1;
+      if (viewed >= 0 && parts != null && !parts.wasBegun(viewed)) {
+        enterEarly(viewed);
+      }
+    }
+  }
+
+  /** Returns false if the map must be copied node by node. */
+  private boolean copiedMap(int number, CopyPlan plan, HashMap<?, ?> original, Object copy) {
+    if (findings != null && findings.copiesMapNodes) {
+      return false;
+    }
+    skippedMapNodes = true;
+    copyFields(number, plan, plan.outerFields, original, copy);
+    Shortcuts.Outcome outcome = Shortcuts.map(this, number, original, (HashMap<?, ?>) copy);
+    if (outcome == Shortcuts.Outcome.CHANGED) {
+      throw changedMeanwhile(number);
+    } else if (outcome == Shortcuts.Outcome.NEW_KEYS) {
+      repairs().addTable(number, plan.table, false);
+    }
+    return outcome != Shortcuts.Outcome.HAS_TREE;
+  }
+
+  private void copyReferent(int number, Reference<?> original, Reference<?> copy) {
+    Object referent = element(number, Shape.referent(original));
+    referents = referents != null ? referents : new ArrayList<>();
+    referents.add(referent);
+    References.setReferent(copy, referent);
+  }
+
+  private void copyFields(int number, CopyPlan plan, Fields fields, Object original, Object copy) {
+    fields.copyKept(original, copy);
+    if (plan.altered) {
+      fields.zeroSkipped(copy);
+    }
+    if (plan.lock && CopyPlan.isHeld(original, copy)) {
+      throw Advice.refusal(this, visited.parent(number), original, Resource.HELD_LOCK);
+    }
+    for (int i = 0; fields.has(i); i++) {
+      Object value = fields.get(original, i);
+      if (value != null) {
+        CopyPlan valuePlan = value.getClass() == original.getClass() ? plan : rules.plan(value);
+        Object counterpart = resolve(number, value, valuePlan);
+        if (counterpart != value && valuePlan.isOpaque()) {
+          requireReplaceable(number, plan, fields.followed[i], value, counterpart);
+        } else if (valuePlan.node && !plan.linksNodes(fields.followed[i])) {
+          heldNode(counterpart);
+        }
+        fields.set(copy, i, counterpart);
+      }
+    }
+  }
+
+  /** Resolves the first {@code length} elements of one array into another, or into itself. */
+  void elements(int number, Object[] from, Object[] to, int length, boolean buckets) {
+    Class<?> type = null;
+    CopyPlan plan = null;
+    for (int i = 0; i < length; i++) {
+      if (i % STRIDE == 0 && visited.outgrewCache()) {
+        prefetch(from, i, i + Math.min(STRIDE, length - i));
+      }
+      Object original = from[i];
+      if (original != null) {
+        if (original.getClass() != type) {
+          type = original.getClass();
+          plan = rules.plan(original);
+        }
+        Object copy = resolve(number, original, plan);
+        if (plan.node && !buckets) {
+          heldNode(copy);
+        } else if (plan.copier != null && copy != null) {
+          requireFit(number, original, copy, to.getClass().getComponentType());
+        }
+        if (copy != original || from != to) {
+          to[i] = copy;
+        }
+      }
+    }
+  }
+
+  /** Starts the cache misses of several look-ups, so that they overlap. */
+  private void prefetch(Object[] coming, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      Object value = coming[i];
+      sum += value == null || rules.plan(value).isOpaque() ? 0 : visited.prefetch(value);
+    }
+    visited.prefetched += sum;
+  }
+
+  /** Resolves the root, or a value that will be put where any object fits. */
+  @Nullable Object element(int holder, @Nullable Object original) {
+    return original == null || rules.sharesAtSight(original) ? original : other(holder, original);
+  }
+
+  private @Nullable Object other(int holder, Object original) {
+    CopyPlan plan = rules.plan(original);
+    if (plan.treatment == Treatment.SHARE) {
+      return original;
+    }
+    Object copy = resolve(holder, original, plan);
+    if (plan.node) {
+      heldNode(copy);
+    }
+    return copy;
+  }
+
+  /** A map's entry that is held from outside its map must be the one that is in the copied map. */
+  private void heldNode(@Nullable Object copy) {
+    if (copy instanceof Map.Entry) {
+      mustRestart |= skippedMapNodes;
+      findings().copiesMapNodes = true;
+      repairs().addHeld(copy);
+    }
+  }
+
+  private void requireReplaceable(
+      int number, CopyPlan plan, Slot field, Object original, @Nullable Object replacement) {
+    Object holder = visited.get(number);
+    if (holder instanceof Buffer) {
+      // It would go on using the old one's offsets, with no bounds check.
+      throw refusal(number, "what is inside a buffer can't be replaced", null);
+    }
+    if (field.descriptor().equals("Ljava/lang/Class;")
+        && Types.isJdk(field.declaredIn(holder.getClass()))) {
+      // A field updater, for one, writes at a raw offset in any instance of that class.
+      throw refusal(number, "a class that the JDK checks types against can't be replaced", null);
+    }
+    if (replacement != null && replacement.getClass() != original.getClass()) {
+      Class<?> type = plan.shape.typeOf(holder.getClass(), field);
+      requireFit(number, original, replacement, type != null ? type : original.getClass());
+    }
+  }
+
+  private void requireFit(int holder, Object original, Object replacement, Class<?> type) {
+    if (!type.isInstance(replacement)) {
+      throw new ClassCastException(
+          "a copier gave a "
+              + replacement.getClass().getTypeName()
+              + " for "
+              + path(holder, original)
+              + ", which holds a "
+              + type.getTypeName());
+    }
+  }
+}

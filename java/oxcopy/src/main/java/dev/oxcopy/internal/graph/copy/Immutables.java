@@ -1,0 +1,119 @@
+package dev.oxcopy.internal.graph.copy;
+
+import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
+import dev.oxcopy.internal.graph.sharing.Immutability;
+import dev.oxcopy.internal.graph.walk.Ints;
+import dev.oxcopy.internal.graph.walk.Visited;
+import java.util.BitSet;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells which objects of one graph are deeply immutable: their fields are final, and hold only such
+ * objects or what is always shared. It calls none of their methods, and takes linear time in all.
+ */
+final class Immutables {
+  /** Most objects are settled by a look at this many, which needs no memory. */
+  private static final int GLANCE = 32;
+
+  private static final int MUTABLE = -1;
+  private static final int TOO_BIG = -2;
+
+  private final CopyRules rules;
+  private final @Nullable Object root;
+
+  /** The objects that full searches have met, and which of them lead to something mutable. */
+  private @Nullable Visited searched;
+
+  private final BitSet mutable = new BitSet(0);
+
+  Immutables(CopyRules rules, @Nullable Object root) {
+    this.rules = rules;
+    this.root = root;
+  }
+
+  /** The plan must have a {@link CopyPlan#state}. */
+  boolean contains(Object object, CopyPlan plan) {
+    int number = searched == null ? -1 : searched.find(object);
+    int left = number >= 0 ? TOO_BIG : glance(object, plan, GLANCE);
+    return left == TOO_BIG ? !mutable.get(number >= 0 ? number : search(object)) : left >= 0;
+  }
+
+  /** Returns how much of the budget is left if the object is immutable. */
+  private int glance(Object object, CopyPlan plan, int budget) {
+    Object[] elements = plan.elementsOf(object);
+    int left = budget;
+    for (int i = 0;
+        left >= 0 && (elements != null ? i < elements.length : plan.state.has(i));
+        i++) {
+      Object part = elements != null ? elements[i] : plan.state.get(object, i);
+      CopyPlan partPlan = open(part, plan);
+      if (partPlan != null && partPlan.state == null) {
+        return MUTABLE;
+      } else if (left-- == 0) {
+        return TOO_BIG;
+      } else if (partPlan != null) {
+        left = glance(part, partPlan, left);
+      }
+    }
+    return left;
+  }
+
+  /** The plan of a part that is yet to be judged, or null if the part is no obstacle. */
+  private @Nullable CopyPlan open(@Nullable Object part, CopyPlan holder) {
+    if (part == null || rules.sharesAtSight(part)) {
+      return null;
+    }
+    CopyPlan plan = rules.plan(part);
+    boolean settled =
+        plan.value
+            || (plan.singletons != null && plan.singletons.contains(part, part == root))
+            || (plan.treatment == Treatment.ARRAY && Immutability.isToken(part))
+            || (part.getClass() == Object.class
+                && !plan.isOpaque()
+                && holder.markers != null
+                && holder.markers.contains(part));
+    return settled ? null : plan;
+  }
+
+  /** Judges all that an object leads to, which may have cycles, and returns its number. */
+  private int search(Object start) {
+    searched = searched != null ? searched : new Visited();
+    int first = searched.add(searched.find(start), start, Visited.NONE, false);
+    Links holders = new Links(first);
+    Ints spreading = new Ints();
+    for (int number = first; number < searched.size(); number++) {
+      Object object = searched.get(number);
+      CopyPlan plan = rules.plan(object);
+      Object[] elements = plan.elementsOf(object);
+      for (int i = 0;
+          !mutable.get(number) && (elements != null ? i < elements.length : plan.state.has(i));
+          i++) {
+        Object part = elements != null ? elements[i] : plan.state.get(object, i);
+        CopyPlan partPlan = open(part, plan);
+        if (partPlan == null) {
+          continue;
+        }
+        int held = partPlan.state == null ? MUTABLE : searched.find(part);
+        held = held >= 0 || partPlan.state == null ? held : searched.add(held, part, number, false);
+        if (held == MUTABLE || mutable.get(held)) {
+          mutable.set(number);
+          spreading.add(number);
+        } else if (held >= first) {
+          holders.add(held, number);
+        }
+      }
+    }
+    IntConsumer spread =
+        holder -> {
+          if (!mutable.get(holder)) {
+            mutable.set(holder);
+            spreading.add(holder);
+          }
+        };
+    while (spreading.size() > 0) {
+      holders.forEach(spreading.removeLast(), spread);
+    }
+    return first;
+  }
+}

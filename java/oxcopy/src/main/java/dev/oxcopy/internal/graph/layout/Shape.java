@@ -1,0 +1,218 @@
+package dev.oxcopy.internal.graph.layout;
+
+import dev.oxcopy.internal.config.Headroom;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A class's instance fields and size. It does not keep the class alive. */
+public final class Shape {
+  private static final ClassCache<Shape> CACHE = new ClassCache<>();
+
+  private final WeakReference<Class<?>> type;
+  private final List<Slot> slots;
+
+  /** The field of a {@code Reference} that the collector clears, or null for other classes. */
+  private final @Nullable Slot referent;
+
+  /** Null unless this is the shape of an array, and one has been measured. */
+  private @Nullable Elements elements;
+
+  /** Whether each instance has a size of its own: a class holds its statics, a chunk a stack. */
+  private final boolean varies;
+
+  /** Of every instance, or 0 until one is weighed. Threads that race weigh twice. */
+  private int size;
+
+  /** The slots as reflection shows them. It only saves asking again while a plan is made. */
+  private WeakReference<List<Declared>> declared = new WeakReference<>(null);
+
+  /** The bytes before an array's elements, those of each, and what its size is a multiple of. */
+  private record Elements(int base, int width, int alignment) {}
+
+  private Shape(Class<?> type) {
+    this.type = new WeakReference<>(type);
+    varies = type == Class.class || type.getName().equals("jdk.internal.vm.StackChunk");
+    slots = type.isArray() ? List.of() : describe(type);
+    referent = Reference.class.isAssignableFrom(type) ? slot("referent") : null;
+  }
+
+  private static List<Slot> describe(Class<?> type) {
+    Headroom.requireStack(); // Reflection may load classes.
+    List<Slot> slots = new ArrayList<>();
+    if (type.getSuperclass() != null) {
+      for (Slot s : ofClass(type.getSuperclass()).slots) {
+        slots.add(
+            new Slot(
+                s.index(), s.name(), s.descriptor(), s.modifiers(), s.depth() + 1, s.offset()));
+      }
+    }
+    for (Declared own : Declared.by(type)) {
+      slots.add(
+          new Slot(slots.size(), own.name(), own.descriptor(), own.modifiers(), 0, own.offset()));
+    }
+    LayoutCheck.confirmApart(type, slots);
+    return List.copyOf(slots);
+  }
+
+  /** The shape of the object's class. */
+  public static Shape of(Object instance) {
+    return ofClass(instance.getClass());
+  }
+
+  /** The shape of a class that may have no instance yet. This runs no static initializer. */
+  public static Shape ofClass(Class<?> type) {
+    Shape shape = CACHE.get(type);
+    return shape != null ? shape : CACHE.keep(type, new Shape(type));
+  }
+
+  /** The instance fields, those of superclasses first. */
+  public List<Slot> slots() {
+    return slots;
+  }
+
+  /** The field of this name that is declared highest up, which no subclass can shadow, or null. */
+  public @Nullable Slot slot(String name) {
+    for (Slot slot : slots) {
+      if (slot.name().equals(name)) {
+        return slot;
+      }
+    }
+    return null;
+  }
+
+  /** Whether this is the field that must be read with {@link #referent(Reference)}. */
+  @SuppressWarnings("ReferenceEquality") // Each slot of a shape is one object.
+  public boolean isReferent(Slot slot) {
+    return slot == referent;
+  }
+
+  /** The size of an instance of this shape. */
+  public long sizeOf(Object instance) {
+    int known = size;
+    if (known != 0) {
+      return known;
+    }
+    Elements array = elements;
+    if (array != null) {
+      long end = array.base + (long) array.width * Array.getLength(instance);
+      return (end + array.alignment - 1) & -array.alignment;
+    }
+    return weigh(instance);
+  }
+
+  private long weigh(Object instance) {
+    Geometry geometry = Geometry.get();
+    requireOwn(instance.getClass());
+    if (instance.getClass().isArray()) {
+      String element = instance.getClass().getComponentType().descriptorString();
+      elements =
+          new Elements(geometry.base(element), geometry.width(element), geometry.alignment());
+      return sizeOf(instance);
+    }
+    if (varies) {
+      return GraphNatives.objectSize(instance);
+    }
+    size = Math.toIntExact(GraphNatives.instanceSize(instance, Counters.allocationCounter()));
+    return size;
+  }
+
+  /** The size of every instance, or 0 if they vary or finding out would run the class's code. */
+  public long sizeWithNoInstance(Class<?> owner) {
+    requireOwn(owner);
+    if (varies || size != 0) {
+      return size;
+    }
+    boolean harmless =
+        !Modifier.isAbstract(owner.getModifiers())
+            && !Memory.isUninitialized(owner)
+            && !GraphNatives.finalizes(owner);
+    return harmless ? weigh(Memory.allocate(owner)) : 0;
+  }
+
+  /** The field as reflection shows it, or null if its type can't be loaded. */
+  public @Nullable Field reflect(Class<?> owner, Slot slot) {
+    requireOwn(owner);
+    if (slot.depth() > 0) {
+      Class<?> declaring = slot.declaredIn(owner);
+      Shape above = ofClass(declaring);
+      return above.reflect(declaring, above.slots.get(slot.index()));
+    }
+    List<Declared> own = declared.get();
+    if (own == null) {
+      own = Declared.by(owner);
+      declared = new WeakReference<>(own);
+    }
+    for (Declared field : own) {
+      if (field.offset() == slot.offset()) {
+        return field.field();
+      }
+    }
+    throw new IllegalArgumentException(owner + " has no " + slot);
+  }
+
+  /** The value of a reference field. */
+  public @Nullable Object read(Object instance, Slot slot) {
+    long offset = offsetIn(instance, slot);
+    if (!slots.get(slot.index()).isReference()) {
+      throw new IllegalArgumentException(slot.name() + " holds no reference");
+    }
+    return isReferent(slot)
+        ? Shape.referent((Reference<?>) instance)
+        : Memory.getReference(Memory.escaped(instance), offset);
+  }
+
+  /** The type of a field, or null if that can't be loaded. {@code owner} is the shape's class. */
+  public @Nullable Class<?> typeOf(Class<?> owner, Slot slot) {
+    Field field = reflect(owner, slot);
+    return field == null ? null : field.getType();
+  }
+
+  /** The value of an {@code int} field. */
+  public int readInt(Object instance, Slot slot) {
+    if (!slots.get(slot.index()).descriptor().equals("I")) {
+      throw new IllegalArgumentException(slot.name() + " holds no int");
+    }
+    return Memory.getInt(Memory.escaped(instance), offsetIn(instance, slot));
+  }
+
+  /** A referent, read as the collector requires, and with no override of {@code get} run. */
+  public static @Nullable Object referent(Reference<?> reference) {
+    return Memory.referent(reference);
+  }
+
+  /** An instance whose fields are all zero. No constructor runs. */
+  public static Object blank(Class<?> type) {
+    return Memory.allocate(type);
+  }
+
+  /** Whether an initialized class has a {@code finalize} method that does something. */
+  public static boolean finalizes(Class<?> type) {
+    return GraphNatives.finalizes(type);
+  }
+
+  /** What the code in a class file does, as Rust writes it down, or null if it is unreadable. */
+  public static @Nullable String codeFacts(byte[] file) {
+    return GraphNatives.codeFacts(file, file.length);
+  }
+
+  /** The offset of one of this shape's slots, once the instance is checked to have it. */
+  private long offsetIn(Object instance, Slot slot) {
+    Class<?> own = type.get();
+    if (own == null || !own.isInstance(instance)) {
+      throw new IllegalArgumentException("not the shape of " + instance.getClass());
+    }
+    return slots.get(slot.index()).offset();
+  }
+
+  private void requireOwn(Class<?> owner) {
+    if (!type.refersTo(owner)) {
+      throw new IllegalArgumentException("not the shape of " + owner);
+    }
+  }
+}
