@@ -6,6 +6,7 @@ import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Tuning;
 import dev.oxcopy.internal.copy.CopyRouter;
 import dev.oxcopy.internal.copy.NativeCopies;
+import dev.oxcopy.internal.graph.Graphs;
 import dev.oxcopy.internal.load.Build;
 import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
@@ -61,7 +62,8 @@ public final class Status {
             "JDK " + machine.jdk() + ", processors " + machine.processors(),
             "crossing: " + (!available ? "none" : downcalls ? "critical downcalls" : jni),
             "big copies: " + copies,
-            "long UTF-8: " + utf8);
+            "long UTF-8: " + utf8,
+            "Sizes and DeepCopy: " + (available ? prepareGraphs() : "they need the library"));
   }
 
   /** For an attempt to set up that an error ended, so that nothing else is known. */
@@ -73,6 +75,16 @@ public final class Status {
     bufferedBytes = 0;
     utf8Bytes = 0;
     routing = List.of();
+  }
+
+  /** Copies and text work whatever happens here. */
+  private static String prepareGraphs() {
+    try {
+      Graphs.prepare();
+      return "ready";
+    } catch (UnsupportedOperationException | Error e) {
+      return "not set up: " + e;
+    }
   }
 
   /**

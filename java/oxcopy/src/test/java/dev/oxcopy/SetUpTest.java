@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Setting up harms nothing, whenever it comes and however it fails. */
 @Tag(Fork.TAG)
@@ -34,12 +34,13 @@ class SetUpTest {
       EveryCall calls = new EveryCall();
       Oxcopy.status();
       System.out.println("set up");
-      for (int round = 0; round < 140; round++) {
-        for (int kind = 0; kind < EveryCall.KINDS; kind++) {
+      for (int kind = 0; kind < EveryCall.KINDS; kind++) {
+        // The JDK compiles a handle anew after 127 calls.
+        for (int round = 0; round < 140; round++) {
           calls.make(kind);
         }
+        System.out.println("called " + kind);
       }
-      System.out.println("called");
       System.setProperty("java.security.properties", args[0]);
       System.out.println(Security.getProperty("jdk.tls.disabledAlgorithms"));
     }
@@ -79,10 +80,10 @@ class SetUpTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"heap", "stack"})
-  void firstCallsWithNoRoomBreakNothing(String lacking) {
+  @CsvSource({"heap, cold", "stack, cold", "stack, status"})
+  void firstCallsWithNoRoomBreakNothing(String lacking, String before) {
     List<String> flags = List.of("-Xmx48m", "-Xss512k", "-XX:+UseSerialGC");
-    assertThat(Fork.run(Cramped.class, flags, lacking).success()).isEqualTo("all set up");
+    assertThat(Fork.run(Cramped.class, flags, lacking, before).success()).isEqualTo("all set up");
   }
 
   @Test
@@ -112,15 +113,18 @@ class SetUpTest {
     List<String> flags = List.of("-XX:+UseG1GC", "-Xmx256m", "-Xlog:class+init=info::none");
     List<String> log =
         Fork.run(AfterStatus.class, flags, file.toString()).success().lines().toList();
-    assertThat(log.stream().filter(line -> line.matches("MINE|.*/management/.*")))
-        .containsExactly("MINE");
-    assertThat(initializers(log.subList(0, log.indexOf("set up")))).isNotEmpty();
-    assertThat(initializers(log.subList(log.indexOf("set up"), log.indexOf("called")))).isEmpty();
+    assertThat(log.stream().filter("MINE"::equals)).hasSize(1);
+    assertThat(initializers(log, log.get(0), "set up"))
+        .isNotEmpty()
+        .noneMatch(line -> line.contains("/management/"));
+    assertThat(initializers(log, "set up", "called 2")).isEmpty();
+    // A graph's own classes can need more of the JDK, which a walk checks its room for.
+    assertThat(initializers(log, "called 2", "called 4")).noneMatch(line -> line.contains("oxcopy"));
   }
 
   /** A hidden class, whose name holds its address, is made anew if it fails. */
-  private static List<String> initializers(List<String> log) {
-    return log.stream()
+  private static List<String> initializers(List<String> log, String from, String to) {
+    return log.subList(log.indexOf(from), log.indexOf(to)).stream()
         .filter(line -> line.contains("Initializing '"))
         .filter(line -> !line.contains("(no method)") && !line.contains("+0x"))
         .toList();

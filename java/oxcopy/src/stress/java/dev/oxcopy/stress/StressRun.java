@@ -117,7 +117,8 @@ class StressRun {
   void firstUse(Jvm jvm) {
     assumeTrue(jvm.starts(), "this JDK lacks the collector");
     for (String lacking : List.of("heap", "stack")) {
-      jvm.run(Cramped.class, CRAMPED, "all set up", lacking);
+      jvm.run(Cramped.class, CRAMPED, "all set up", lacking, "cold");
+      jvm.run(Cramped.class, CRAMPED, "all set up", lacking, "status");
     }
   }
 

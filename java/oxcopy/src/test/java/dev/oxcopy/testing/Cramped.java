@@ -14,7 +14,7 @@ import java.nio.file.StandardOpenOption;
 
 /**
  * Makes the first call of each public class with no {@code heap} or no {@code stack} left, and
- * again as a little comes free, until it succeeds. Then all must work, the JDK too. 
+ * again as a little comes free, until it succeeds. Then all must work, the JDK too. A second argument of {@code status} calls that first. 
  */
 public final class Cramped {
   private static final EveryCall CALLS = new EveryCall();
@@ -28,6 +28,9 @@ public final class Cramped {
     Class<?>[] loaded = {
       Intrinsics.class, NativeIntrinsics.class, Utf8.class, Sizes.class, DeepCopy.class
     };
+    if (args[1].equals("status")) {
+      Oxcopy.status();
+    }
     if (args[0].equals("heap")) {
       freeLittleByLittle();
     } else {
@@ -42,6 +45,7 @@ public final class Cramped {
       boolean right =
           channel.map(FileChannel.MapMode.READ_ONLY, 0, 1).get() == '1'
               && status.contains("long UTF-8: in Rust")
+              && status.contains("Sizes and DeepCopy: ready")
               && !status.contains("could not be linked");
       System.out.print(right ? "all set up" : status);
     }
