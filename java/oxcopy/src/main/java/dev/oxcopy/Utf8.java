@@ -222,7 +222,7 @@ public final class Utf8 {
    * @throws MalformedTextException at the first lone surrogate
    */
   public static byte[] encodeStrict(CharSequence text) throws MalformedTextException {
-    return Strict.encode(text, MalformedTextException::new);
+    return Strict.encode(text, new Malformed());
   }
 
   /**
@@ -323,7 +323,7 @@ public final class Utf8 {
   public static String decodeStrict(byte[] bytes, int offset, int length)
       throws MalformedTextException {
     Objects.checkFromIndexSize(offset, length, bytes.length);
-    return Strict.decode(bytes, offset, offset + length, 0, MalformedTextException::new);
+    return Strict.decode(bytes, offset, offset + length, 0, new Malformed());
   }
 
   /**
@@ -340,7 +340,7 @@ public final class Utf8 {
     int origin = src.hasArray() ? src.arrayOffset() : 0;
     int from = origin + Math.min(src.position(), limit);
     Object memory = src.hasArray() ? src.array() : src;
-    String s = Strict.decode(memory, from, origin + limit, origin, MalformedTextException::new);
+    String s = Strict.decode(memory, from, origin + limit, origin, new Malformed());
     src.position(limit);
     return s;
   }
@@ -436,6 +436,14 @@ public final class Utf8 {
   private static void checkRange(String s, int begin, int end) {
     if (end > s.length() || begin < 0 || begin > end) {
       s.getChars(begin, end, new char[0], 0); // throws, in this JDK's words
+    }
+  }
+
+  /** Not a lambda: linking one can be the first use of JDK classes, at any depth of stack. */
+  private static final class Malformed implements Strict.Complaint<MalformedTextException> {
+    @Override
+    public MalformedTextException at(int offset, int length) {
+      return new MalformedTextException(offset, length);
     }
   }
 }

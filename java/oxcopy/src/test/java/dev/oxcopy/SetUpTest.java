@@ -39,7 +39,7 @@ class SetUpTest {
         for (int round = 0; round < 140; round++) {
           calls.make(kind);
         }
-        System.out.println("called " + kind);
+        System.out.println("called ".concat(Integer.toString(kind)));
       }
       System.setProperty("java.security.properties", args[0]);
       System.out.println(Security.getProperty("jdk.tls.disabledAlgorithms"));

@@ -8,6 +8,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A decoder that has Rust take what it can, and the JDK's own decoder the rest: short input, a cut
@@ -16,8 +17,8 @@ import java.nio.charset.CodingErrorAction;
 public final class StreamDecoder extends CharsetDecoder {
   private final CharsetDecoder jdk = UTF_8.newDecoder();
 
-  /** Takes leading ASCII with the JDK's intrinsic, which Rust can't beat. */
-  private final CharsetDecoder ascii = US_ASCII.newDecoder();
+  /** Takes leading ASCII with the JDK's intrinsic, which Rust can't beat. Made on first use. */
+  private @Nullable CharsetDecoder ascii;
 
   /** A decoder with the initial settings of the JDK's. */
   public StreamDecoder() {
@@ -31,6 +32,7 @@ public final class StreamDecoder extends CharsetDecoder {
           && dst.hasArray()
           && !Thresholds.SHORTCUTS_OFF
           && src.get(src.position()) >= 0) {
+        ascii = ascii != null ? ascii : US_ASCII.newDecoder();
         ascii.decode(src, dst, false);
       }
       if (isWorthwhile(src, dst) && Utf8Router.wake()) {

@@ -8,13 +8,14 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
+import org.jspecify.annotations.Nullable;
 
 /** The counterpart of {@link StreamDecoder}. */
 public final class StreamEncoder extends CharsetEncoder {
   private final CharsetEncoder jdk = UTF_8.newEncoder();
 
-  /** Takes leading ASCII with the JDK's intrinsic, which Rust can't beat. */
-  private final CharsetEncoder ascii = US_ASCII.newEncoder();
+  /** Takes leading ASCII with the JDK's intrinsic, which Rust can't beat. Made on first use. */
+  private @Nullable CharsetEncoder ascii;
 
   private boolean replacementIsUsual = true;
 
@@ -30,6 +31,7 @@ public final class StreamEncoder extends CharsetEncoder {
           && dst.hasArray()
           && !Thresholds.SHORTCUTS_OFF
           && src.get(src.position()) < 0x80) {
+        ascii = ascii != null ? ascii : US_ASCII.newEncoder();
         ascii.encode(src, dst, false);
       }
       if (isWorthwhile(src, dst) && Utf8Router.wake()) {

@@ -6,11 +6,14 @@ import static dev.oxcopy.internal.utf8.Thresholds.ENCODE_FROM;
 import static dev.oxcopy.internal.utf8.Thresholds.ENCODE_WIDE_FROM;
 import static dev.oxcopy.internal.utf8.Thresholds.SCAN_FROM;
 import static dev.oxcopy.internal.utf8.Thresholds.SHORTCUTS_OFF;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.load.Library;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -205,6 +208,11 @@ public final class Utf8Router {
   private static void configure() {
     Settings.current();
     Utf8Loops.link();
+    // The JDK's coders have static initializers, which run now while there is room.
+    for (Charset charset : new Charset[] {US_ASCII, UTF_8}) {
+      charset.newDecoder().reset();
+      charset.newEncoder().reset();
+    }
     JdkTranscoder.readsOnce = Runtime.version().feature() >= 25;
     configured = ENCODE_FROM >= 0;
   }
