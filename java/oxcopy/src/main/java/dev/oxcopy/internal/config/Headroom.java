@@ -33,9 +33,6 @@ public final class Headroom {
   @SuppressWarnings("unused") // Storing an allocation keeps the JIT from removing it.
   private static volatile @Nullable Object trial;
 
-  /** The thread in {@link #run}, or null. */
-  private static volatile @Nullable Thread covered;
-
   private Headroom() {}
 
   /** For a call that the JDK can serve instead: whether there is room with no collection. */
@@ -65,23 +62,9 @@ public final class Headroom {
     }
   }
 
-  /**
-   * Runs a set-up after {@link #require}. Checks of the stack within it pass: one that failed there
-   * would lose the class whose initializer it is in.
-   */
-  public static synchronized void run(Runnable setUp) {
-    require();
-    covered = Thread.currentThread();
-    try {
-      setUp.run();
-    } finally {
-      covered = null;
-    }
-  }
-
   /** Throws {@link StackOverflowError} if this thread is near the end of its stack. */
   public static void requireStack() {
-    if (Thread.currentThread() != covered && !hasStack(FRAMES)) {
+    if (!hasStack(FRAMES)) {
       throw new StackOverflowError();
     }
   }
