@@ -33,19 +33,21 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The copy behaves as the original does, and shares no mutable state with it but what is listed
  * here. Cycles, aliasing and views are kept, and depth has no limit. The hash tables of any library
- * find their keys. The original is never changed.
+ * find their keys. The original is never changed. The result depends only on the graph and the
+ * rules.
  *
  * <ul>
- *   <li><b>Shared:</b> strings, boxes, enums, classes and the JDK's other values; singletons and
- *       markers of any library or JVM language; loggers, descriptors and other registered objects.
- *       A mutable template in a {@code static final} field is copied.
+ *   <li><b>Shared:</b> whatever is deeply immutable, such as a string or a record of strings;
+ *       enums, classes and the instances of any other closed set; Scala and Kotlin objects;
+ *       loggers, descriptors and other listed types; a constant that its holder compares with
+ *       {@code ==}. A mutable template in a {@code static final} field is copied.
  *   <li><b>Refused</b>, with a {@link DeepCopyException}: what owns a resource, such as a thread, a
  *       file or a direct buffer, and a lock that is held. {@link #builder} has the ways past them.
  * </ul>
  *
- * <p>No constructor of yours runs. The only methods that do are {@code hashCode}, {@code equals}
- * and {@code compareTo} of keys, and the comparators of sorted collections, once all fields are
- * set. The copy of another library's {@code ConcurrentMap} is also asked for its size and keys.
+ * <p>No constructor of yours runs. Once all fields are set, each copied map and set is asked for
+ * its keys, and the order of sorted ones is checked. That calls {@code hashCode}, {@code equals}
+ * and {@code compareTo} of what they hold, and their comparators.
  *
  * <p><b>Other threads.</b> The collections of {@code java.util.concurrent} and the JDK's
  * synchronized ones may be in use: each copy holds what an iteration could have seen, and the call
@@ -53,9 +55,8 @@ import org.jspecify.annotations.Nullable;
  * in use. For anything else that changes meanwhile, the copy may mix old and new states, or the
  * call may throw.
  *
- * <p><b>Identity hashes.</b> A copied key of a hash table from outside the JDK may have the
- * identity hash of its original. Thousands of copies of one such key collide if they are put in one
- * table.
+ * <p><b>Identity hashes.</b> A copied key of a table that can't be rebuilt may have the identity
+ * hash of its original. Thousands of copies of one such key collide if they are put in one table.
  *
  * <p>Copying throws {@link UnsatisfiedLinkError} if the native library is not available.
  */

@@ -110,7 +110,7 @@ public final class Sizes {
    *     .weigher((key, value) -> (int) Math.min(Sizes.weight(value), Integer.MAX_VALUE));
    * }</pre>
    *
-   * <p>A string that is interned, or any other object that values share but no constant holds, is
+   * <p>A string that is interned, or any other object that values share but is no such constant, is
    * counted for each value. {@link Builder#skipReachableFrom} leaves those out.
    *
    * @param root any object, or null
@@ -381,9 +381,10 @@ public final class Sizes {
     }
 
     /**
-     * Leaves out what everyone shares: the singletons and registered objects that {@link DeepCopy}
-     * shares, all other values of {@code static final} fields that it finds, cached boxes, and
-     * pools of threads, buffers or connections. A mutable constant that is a root is still counted.
+     * Leaves out what everyone shares: the singletons and listed types that {@link DeepCopy}
+     * shares, the constants that an object's own class declares or that its holder's class names,
+     * cached boxes, schemas, and pools of threads, buffers or connections. A mutable root is still
+     * counted.
      *
      * @return this builder
      */

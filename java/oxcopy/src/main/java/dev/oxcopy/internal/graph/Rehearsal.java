@@ -2,10 +2,12 @@ package dev.oxcopy.internal.graph;
 
 import dev.oxcopy.internal.graph.copy.CopyRules;
 import dev.oxcopy.internal.graph.copy.CopyWalk;
+import dev.oxcopy.internal.graph.layout.Handles;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Hashtable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +26,7 @@ final class Rehearsal {
     Rehearsal graph = new Rehearsal();
     Map<Object, Object> map = new Hashtable<>(Map.of(graph.parts.toArray(), 1));
     Collections.addAll(graph.parts, map, new HashMap<>(map), new ConcurrentHashMap<>(map));
+    Handles.get(new LinkedHashMap<>(), "accessOrder"); // No field above is a boolean.
     CopyWalk.over(new CopyRules(List.of(), List.of(), List.of()), Long.MAX_VALUE, graph);
   }
 }

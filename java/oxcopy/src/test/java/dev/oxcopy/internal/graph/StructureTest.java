@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.Oxcopy;
 import dev.oxcopy.Sizes;
+import dev.oxcopy.internal.graph.layout.Types;
 import dev.oxcopy.testing.Fork;
 import dev.oxcopy.testing.Isolated;
 import java.lang.reflect.Modifier;
@@ -64,11 +65,9 @@ class StructureTest {
                   .as(name)
                   .isTrue();
             });
-    for (String raw : List.of("Memory", "GraphNatives")) {
-      assertThat(
-              Modifier.isPublic(
-                  Class.forName(ROOT.replace('/', '.') + "layout." + raw).getModifiers()))
-          .isFalse();
+    for (String raw : List.of(".Memory", ".GraphNatives")) {
+      Class<?> type = Types.load(Types.class.getPackageName() + raw, Types.class);
+      assertThat(Modifier.isPublic(type.getModifiers())).isFalse();
     }
   }
 
@@ -132,6 +131,7 @@ class StructureTest {
           }
         }
       }
+      System.gc();
       for (step = 0; step < 4; step++) {
         call();
       }

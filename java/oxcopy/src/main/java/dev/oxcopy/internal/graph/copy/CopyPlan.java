@@ -17,6 +17,7 @@ import dev.oxcopy.internal.graph.tables.SortedKeys;
 import dev.oxcopy.internal.graph.walk.ConcurrentKind;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.Hashtable;
@@ -32,7 +33,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What one copier does with the instances of one class. It keeps no class alive. */
-public final class CopyPlan {
+public final class CopyPlan extends WeakReference<Class<?>> {
   /** The classes of the entries that {@link JdkTable}s are made of and hand out. */
   private static final Set<String> NODES =
       Set.of(
@@ -93,6 +94,9 @@ public final class CopyPlan {
   /** Whether an instance is complete as soon as it is made. */
   final boolean leaf;
 
+  /** Whether an instance is no leaf, and takes nothing but the setting of its fields. */
+  final boolean plain;
+
   /** Whether a rule nulls one of the fields. */
   final boolean altered;
 
@@ -127,6 +131,9 @@ public final class CopyPlan {
   final boolean lock;
   final boolean sorted;
 
+  /** For each followed field, the plan of the first value met there. Threads may race on it. */
+  final @Nullable CopyPlan[] usualPlans;
+
   /** See {@link Visited#expect}. It is only a hint, so threads may race to set it. */
   int lastCount;
 
@@ -142,6 +149,7 @@ public final class CopyPlan {
       @Nullable Custom copier,
       Function<Slot, Use> uses,
       boolean hasSharedInstances) {
+    super(sample.getClass());
     Class<?> type = sample.getClass();
     this.copier = copier;
     value = given == Treatment.SHARE && Sharing.of(type).isTotal();
@@ -170,6 +178,7 @@ public final class CopyPlan {
     concurrent = ConcurrentKind.of(base);
     fields = new Fields(shape, slot -> use[slot.index()]);
     outerFields = new Fields(shape, slot -> isStructure(type, slot) ? Use.SKIP : use[slot.index()]);
+    usualPlans = new CopyPlan[fields.followed.length];
     markers = entered && type != ArrayList.class ? Constants.markersOf(type) : null;
     node =
         entered
@@ -194,6 +203,7 @@ public final class CopyPlan {
             ? !(sample instanceof Object[])
             : !entered
                 || (treatment == Treatment.FIELDS && fields.leadNowhere() && !referenceQueue);
+    plain = treatment == Treatment.FIELDS && !leaf && !referenceQueue && !node && !collectionPart;
   }
 
   /** The array that is all of an immutable collection's state, or null for any other object. */

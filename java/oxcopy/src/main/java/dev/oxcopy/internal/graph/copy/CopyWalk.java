@@ -7,12 +7,10 @@ import dev.oxcopy.internal.graph.layout.IdentityHashes;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
-import dev.oxcopy.internal.graph.sharing.Immutability;
 import dev.oxcopy.internal.graph.sharing.Resource;
 import dev.oxcopy.internal.graph.tables.Copy;
 import dev.oxcopy.internal.graph.tables.Findings;
 import dev.oxcopy.internal.graph.tables.Refusal;
-import dev.oxcopy.internal.graph.tables.Repairs;
 import dev.oxcopy.internal.graph.walk.Visited;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
@@ -24,7 +22,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,23 +40,22 @@ public final class CopyWalk extends PlannedCopy {
   /** Each attempt learns of all that it met, so only new objects can call for this many. */
   private static final int MAX_ATTEMPTS = 100;
 
+  /** How deep plain objects are entered by recursion, before one waits for its turn. */
+  private static final int MAX_DEPTH = 12;
+
   private final long maxObjects;
-  private final @Nullable Object root;
 
   // These are null until there is work for them, which keeps a small copy cheap.
 
-  private @Nullable Repairs repairs;
-
   private @Nullable ConcurrentParts concurrentParts;
-  private @Nullable Immutables immutables;
-  private @Nullable Markers markers;
 
   /** The objects that were entered ahead of their turn. */
   private @Nullable BitSet enteredEarly;
 
   private int entered;
+  private int depth;
   private int monitorsHeld;
-  private boolean mustRestart;
+
   private boolean skippedMapNodes;
 
   private @Nullable Object result;
@@ -69,9 +65,9 @@ public final class CopyWalk extends PlannedCopy {
 
   private CopyWalk(
       CopyRules rules, long maxObjects, @Nullable Object root, @Nullable Findings findings) {
-    super(rules, findings);
+    super(rules, root, findings);
     this.maxObjects = maxObjects;
-    this.root = root;
+    depth = rules.replaces ? MAX_DEPTH : 0; // A custom copier relies on the order of the queue.
   }
 
   /** Returns the finished walk. */
@@ -103,12 +99,13 @@ public final class CopyWalk extends PlannedCopy {
         return false;
       }
       throw refusal;
+    } finally {
+      Reference.reachabilityFence(referents);
     }
     boolean stands =
         !mustRestart
             && (markers == null || !markers.missedAny())
             && (rules.forReference || check());
-    Reference.reachabilityFence(referents);
     // As at the end of a constructor: who sees the copy, even by a race, sees all that it holds.
     VarHandle.releaseFence();
     return stands;
@@ -179,20 +176,6 @@ public final class CopyWalk extends PlannedCopy {
     return mapping;
   }
 
-  /** Accounts for objects of the copy that are not recorded as visited. */
-  void count(long inner) {
-    count += inner;
-  }
-
-  Repairs repairs() {
-    repairs = repairs != null ? repairs : new Repairs(this);
-    return repairs;
-  }
-
-  void restart() {
-    mustRestart = true;
-  }
-
   /** What stands for {@code original} in the copy. If it is new, its fields may be set later. */
   private @Nullable Object resolve(int holder, Object original, CopyPlan plan) {
     if (!plan.alwaysCopied) {
@@ -211,7 +194,9 @@ public final class CopyWalk extends PlannedCopy {
     } else if (++count > maxObjects || plan.treatment == Treatment.REFUSE) {
       throw refusalOfNew(holder, original, plan);
     }
-    number = visited.add(number, original, holder, plan.leaf);
+    // Entering a plain object at once spares it the queue, which is a fifth of its cost.
+    boolean atOnce = plan.plain && depth < MAX_DEPTH;
+    number = visited.add(number, original, holder, plan.leaf || atOnce);
     if (parts != null) {
       parts.addEdge(holder, number);
     }
@@ -230,50 +215,13 @@ public final class CopyWalk extends PlannedCopy {
       }
     }
     copies.append(number, copy);
+    if (atOnce) {
+      depth++;
+      entered++;
+      copyFields(number, plan, plan.fields, original, copy);
+      depth--;
+    }
     return copy;
-  }
-
-  private boolean sharesInstance(Object original, CopyPlan plan) {
-    if (rules.sharesInstance(original)) {
-      return true;
-    } else if (plan.singletons != null
-        && plan.singletons.contains(original, original == root)
-        && !holdsReplaced(original, plan)) {
-      sharesMutable = true;
-      return true;
-    } else if (plan.state == null) {
-      return false;
-    }
-    immutables = immutables != null ? immutables : new Immutables(rules, root);
-    return immutables.contains(original, plan);
-  }
-
-  private boolean isMarker(int holder, Object original, CopyPlan plan) {
-    markers = markers != null ? markers : new Markers(this, Set.of());
-    if (plan.markers != null) {
-      markers.add(plan.markers);
-    }
-    boolean shared =
-        original != root
-            && markers.shares(holder, original)
-            && !isChangedByRule(original)
-            && !holdsReplaced(original, plan);
-    sharesMutable |= shared && !Immutability.isToken(original);
-    return shared;
-  }
-
-  /** A rule that nulls a password must reach it in a constant too, so that constant is copied. */
-  private boolean holdsReplaced(Object constant, CopyPlan plan) {
-    // The JDK compares its constants by identity, whatever is in them.
-    for (int i = 0;
-        rules.replaces && plan.fields.has(i) && !Types.isJdk(constant.getClass());
-        i++) {
-      Object part = plan.fields.get(constant, i);
-      if (part != null && isChangedByRule(part)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private @Nullable Object known(int holder, int number) {
@@ -331,11 +279,14 @@ public final class CopyWalk extends PlannedCopy {
 
   /** Sets the fields or elements of an object's copy. */
   private void enter(int number, Object original, CopyPlan plan) {
-    if (++entered % CHASE_INTERVAL == 0 && isChasing(number)) {
-      throw refusal(
-          number,
-          "another thread keeps extending the chain that it is in",
-          new ConcurrentModificationException());
+    if (++entered >= CHASE_INTERVAL) {
+      entered = 0;
+      if (isChasing(number)) {
+        throw refusal(
+            number,
+            "another thread keeps extending the chain that it is in",
+            new ConcurrentModificationException());
+      }
     }
     if (parts != null) {
       parts.begin(number);
@@ -412,23 +363,6 @@ public final class CopyWalk extends PlannedCopy {
     }
   }
 
-  /** Whether a rule has left a field of the copy leading outside it, or has emptied one. */
-  private boolean holdsByRule(CopyPlan plan, Object original, Object copy) {
-    for (Slot slot : rules.sharesByRule || rules.replaces ? plan.shape.slots() : List.<Slot>of()) {
-      Object value =
-          slot.isReference() && !slot.isErased() ? plan.shape.read(original, slot) : null;
-      if (value != null
-          && !isValue(value)
-          && (plan(value).isOpaque()
-              || (plan(value).alwaysCopied
-                  && plan.shape.read(copy, slot) == value
-                  && !Immutability.isToken(value)))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /** An iterator has its place in the table that it holds, which therefore can't be rebuilt. */
   private void noteCursor(CopyPlan plan, Object original, Object copy) {
     if (!Types.isJdk(original.getClass())) {
@@ -489,10 +423,16 @@ public final class CopyWalk extends PlannedCopy {
     for (int i = 0; fields.has(i); i++) {
       Object value = fields.get(original, i);
       if (value != null) {
-        CopyPlan valuePlan = value.getClass() == original.getClass() ? plan : rules.plan(value);
+        CopyPlan valuePlan = plan.usualPlans[i];
+        if (valuePlan == null) {
+          valuePlan = rules.plan(value);
+          plan.usualPlans[i] = valuePlan;
+        } else if (valuePlan.get() != value.getClass()) {
+          valuePlan = rules.plan(value);
+        }
         Object counterpart = resolve(number, value, valuePlan);
         if (counterpart != value && valuePlan.isOpaque()) {
-          requireReplaceable(number, plan, fields.followed[i], value, counterpart);
+          Replacements.requireFitsField(this, number, plan, fields.followed[i], value, counterpart);
         } else if (valuePlan.node && !plan.linksNodes(fields.followed[i])) {
           heldNode(counterpart);
         }
@@ -519,7 +459,7 @@ public final class CopyWalk extends PlannedCopy {
         if (plan.node && !buckets) {
           heldNode(copy);
         } else if (plan.copier != null && copy != null) {
-          requireFit(number, original, copy, to.getClass().getComponentType());
+          Replacements.requireFit(this, number, original, copy, to.getClass().getComponentType());
         }
         if (copy != original || from != to) {
           to[i] = copy;
@@ -538,7 +478,7 @@ public final class CopyWalk extends PlannedCopy {
     visited.prefetched += sum;
   }
 
-  /** Resolves the root, or a value that will be put where any object fits. */
+  @Override
   @Nullable Object element(int holder, @Nullable Object original) {
     return original == null || rules.sharesAtSight(original) ? original : other(holder, original);
   }
@@ -561,36 +501,6 @@ public final class CopyWalk extends PlannedCopy {
       mustRestart |= skippedMapNodes;
       findings().copiesMapNodes = true;
       repairs().addHeld(copy);
-    }
-  }
-
-  private void requireReplaceable(
-      int number, CopyPlan plan, Slot field, Object original, @Nullable Object replacement) {
-    Object holder = visited.get(number);
-    if (holder instanceof Buffer) {
-      // It would go on using the old one's offsets, with no bounds check.
-      throw refusal(number, "what is inside a buffer can't be replaced", null);
-    }
-    if (field.descriptor().equals("Ljava/lang/Class;")
-        && Types.isJdk(field.declaredIn(holder.getClass()))) {
-      // A field updater, for one, writes at a raw offset in any instance of that class.
-      throw refusal(number, "a class that the JDK checks types against can't be replaced", null);
-    }
-    if (replacement != null && replacement.getClass() != original.getClass()) {
-      Class<?> type = plan.shape.typeOf(holder.getClass(), field);
-      requireFit(number, original, replacement, type != null ? type : original.getClass());
-    }
-  }
-
-  private void requireFit(int holder, Object original, Object replacement, Class<?> type) {
-    if (!type.isInstance(replacement)) {
-      throw new ClassCastException(
-          "a copier gave a "
-              + replacement.getClass().getTypeName()
-              + " for "
-              + path(holder, original)
-              + ", which holds a "
-              + type.getTypeName());
     }
   }
 }

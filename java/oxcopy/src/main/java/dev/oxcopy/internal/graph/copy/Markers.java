@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  * class has it as a {@linkplain Constants#markersOf marker}. A root is a template, and is not.
  */
 final class Markers {
-  private final CopyWalk walk;
+  private final PlannedCopy walk;
 
   /** The markers of each class in the graph that has any. */
   private final Visited lists = new Visited();
@@ -23,7 +23,7 @@ final class Markers {
   private final BitSet shared = new BitSet(0);
   private final Consumer<Object> addCandidate = this::addCandidate;
 
-  Markers(CopyWalk walk, Set<Object> known) {
+  Markers(PlannedCopy walk, Set<Object> known) {
     this.walk = walk;
     for (Object marker : known) {
       shared.set(addCandidate(marker));

@@ -5,36 +5,119 @@ import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
+import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.sharing.Immutability;
 import dev.oxcopy.internal.graph.tables.Copy;
 import dev.oxcopy.internal.graph.tables.Findings;
+import dev.oxcopy.internal.graph.tables.Repairs;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers questions about an attempt at a copy, from its rules' plans and what it has recorded. */
+/** The state of one attempt at a copy, and the answers that follow from it and from the rules. */
 abstract class PlannedCopy extends Copy {
   final CopyRules rules;
+  final @Nullable Object root;
 
   // These are null until there is work for them, which keeps a small copy cheap.
   @Nullable Findings findings;
+  @Nullable Repairs repairs;
   @Nullable Snapshots snapshots;
   @Nullable PartCopies parts;
+  @Nullable Markers markers;
+  private @Nullable Immutables immutables;
 
+  /** How many objects the copy has, with the insides of collections. */
   long count;
+
   boolean altered;
+  boolean mustRestart;
 
   /** Whether the copy shares a mutable object that no rule names, such as a singleton. */
   boolean sharesMutable;
 
-  PlannedCopy(CopyRules rules, @Nullable Findings findings) {
+  PlannedCopy(CopyRules rules, @Nullable Object root, @Nullable Findings findings) {
     this.rules = rules;
+    this.root = root;
     this.findings = findings;
+  }
+
+  /** Resolves the root, or a value that will be put where any object fits. */
+  abstract @Nullable Object element(int holder, @Nullable Object original);
+
+  final Repairs repairs() {
+    repairs = repairs != null ? repairs : new Repairs(this);
+    return repairs;
   }
 
   final CopyPlan plan(Object object) {
     return rules.plan(object);
+  }
+
+  /** Whether this one object is shared: by a rule, as a singleton, or as it is immutable. */
+  final boolean sharesInstance(Object original, CopyPlan plan) {
+    if (rules.sharesInstance(original)) {
+      return true;
+    } else if (plan.singletons != null
+        && plan.singletons.contains(original, original == root)
+        && !holdsReplaced(original, plan)) {
+      sharesMutable = true;
+      return true;
+    } else if (plan.state == null) {
+      return false;
+    }
+    immutables = immutables != null ? immutables : new Immutables(rules, root);
+    return immutables.contains(original, plan);
+  }
+
+  /** Whether an object that the walk has not copied is shared as a marker. */
+  final boolean isMarker(int holder, Object original, CopyPlan plan) {
+    markers = markers != null ? markers : new Markers(this, Set.of());
+    if (plan.markers != null) {
+      markers.add(plan.markers);
+    }
+    boolean shared =
+        original != root
+            && markers.shares(holder, original)
+            && !isChangedByRule(original)
+            && !holdsReplaced(original, plan);
+    sharesMutable |= shared && !Immutability.isToken(original);
+    return shared;
+  }
+
+  /** A rule that nulls a password must reach it in a constant too, so that constant is copied. */
+  private boolean holdsReplaced(Object constant, CopyPlan plan) {
+    // The JDK compares its constants by identity, whatever is in them.
+    for (int i = 0;
+        rules.replaces && plan.fields.has(i) && !Types.isJdk(constant.getClass());
+        i++) {
+      Object part = plan.fields.get(constant, i);
+      if (part != null && isChangedByRule(part)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a rule has left a field of the copy leading outside it, or has emptied one. */
+  final boolean holdsByRule(CopyPlan plan, Object original, Object copy) {
+    for (Slot slot : rules.sharesByRule || rules.replaces ? plan.shape.slots() : List.<Slot>of()) {
+      Object value =
+          slot.isReference() && !slot.isErased() ? plan.shape.read(original, slot) : null;
+      if (value != null
+          && !isValue(value)
+          && (plan(value).isOpaque()
+              || (plan(value).alwaysCopied
+                  && plan.shape.read(copy, slot) == value
+                  && !Immutability.isToken(value)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -93,7 +176,7 @@ abstract class PlannedCopy extends Copy {
   }
 
   final Snapshots snapshots() {
-    snapshots = snapshots != null ? snapshots : new Snapshots((CopyWalk) this);
+    snapshots = snapshots != null ? snapshots : new Snapshots(this);
     return snapshots;
   }
 

@@ -93,7 +93,7 @@ final class Shortcuts {
     LIST_ARRAY.set(copy, copies);
     LIST_CHANGES.set(copy, changes);
     LIST_SIZE.set(copy, size);
-    walk.count(elements.length == 0 ? 0 : 1);
+    walk.count += elements.length == 0 ? 0 : 1;
     walk.elements(number, elements, copies, size, false);
     return (int) LIST_CHANGES.get(original) == changes;
   }
@@ -107,13 +107,13 @@ final class Shortcuts {
     }
     Object[] buckets = (Object[]) Array.newInstance(NODE, table.length);
     TABLE.set(copy, buckets);
-    walk.count(size + 1L);
+    walk.count += size + 1L;
     Outcome outcome =
         original instanceof LinkedHashMap<?, ?> linked
             ? linkedNodes(walk, number, linked, (LinkedHashMap<?, ?>) copy, buckets, size)
             : nodes(walk, number, table, buckets, size);
     if (outcome == Outcome.HAS_TREE) {
-      walk.count(-size - 1L);
+      walk.count -= size + 1L;
     }
     boolean changed = (int) MAP_CHANGES.get(original) != (int) MAP_CHANGES.get(copy);
     return changed ? Outcome.CHANGED : outcome;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the JDK's collections that other threads may be using, and tells whether they changed. */
 final class Snapshots {
-  private final CopyWalk walk;
+  private final PlannedCopy walk;
 
   /** The collections whose counts of changes must still be those of their copies. */
   private final Ints counted = new Ints();
@@ -27,9 +27,10 @@ final class Snapshots {
 
   private final Set<ConcurrentKind> rebuilt = new HashSet<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Snapshot(Object[] contents, int stamp) {}
 
-  Snapshots(CopyWalk walk) {
+  Snapshots(PlannedCopy walk) {
     this.walk = walk;
   }
 
@@ -44,7 +45,7 @@ final class Snapshots {
         && kind != ConcurrentKind.HASH_MAP
         && walk.findings().iterated.add(kind)
         && rebuilt.contains(kind)) {
-      walk.restart();
+      walk.mustRestart = true;
     }
   }
 
@@ -74,7 +75,7 @@ final class Snapshots {
 
   private Object[] copyAll(int number, Object[] held) {
     Object[] copies = new Object[held.length];
-    walk.count(held.length / (walk.visited.get(number) instanceof Map ? 2 : 1));
+    walk.count += held.length / (walk.visited.get(number) instanceof Map ? 2 : 1);
     for (int i = 0; i < held.length; i++) {
       copies[i] = walk.element(number, held[i]);
       if (copies[i] == null) {

@@ -2,7 +2,6 @@ package dev.oxcopy.internal.graph.layout;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.oxcopy.internal.config.Headroom;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -26,7 +25,7 @@ public final class Handles {
     known = known != null ? known : FIELDS.keep(type, new ConcurrentHashMap<>());
     VarHandle handle = known.get(name);
     if (handle == null) {
-      Headroom.requireStack();
+
       Shape shape = Shape.ofClass(type);
       Slot slot = shape.slot(name);
       try {

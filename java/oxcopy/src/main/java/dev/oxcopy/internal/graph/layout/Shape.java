@@ -43,7 +43,11 @@ public final class Shape {
   }
 
   private static List<Slot> describe(Class<?> type) {
-    Headroom.requireStack(); // Reflection may load classes.
+    // Reflection may run the application's class loader. Static initializers of ours describe only
+    // classes of the JDK, and must not be failed by a check for room.
+    if (!Types.isJdk(type)) {
+      Headroom.requireStack();
+    }
     List<Slot> slots = new ArrayList<>();
     if (type.getSuperclass() != null) {
       for (Slot s : ofClass(type.getSuperclass()).slots) {

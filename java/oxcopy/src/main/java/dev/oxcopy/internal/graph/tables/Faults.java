@@ -80,7 +80,12 @@ final class Faults {
     JdkTable kind = JdkTable.of(collection);
     if (SortedKeys.isSorted(Types.base(collection.getClass()))) {
       keys.addAll(SortedKeys.of(collection));
-      return SortedKeys.orderTest(collection, keys, extent == Extent.POSSIBLE);
+      IntPredicate inOrder = SortedKeys.orderTest(collection, keys, extent == Extent.POSSIBLE);
+      boolean same = !copy.isAltered();
+      for (int i = 0; same && i < keys.size(); i++) {
+        same = copy.isValue(keys.get(i));
+      }
+      return same ? place -> true : inOrder;
     } else if (kind != null) {
       Object plain = kind.plain(collection);
       keys.addAll(kind.contents(plain, copy.count()).keys());

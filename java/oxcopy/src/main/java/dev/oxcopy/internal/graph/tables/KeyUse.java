@@ -125,7 +125,8 @@ public final class KeyUse {
   private static boolean isPartOfTable(Class<?> type) {
     int end = type.getName().indexOf('$');
     Class<?> outer = end < 0 ? null : Types.load(type.getName().substring(0, end), type);
-    return Map.Entry.class.isAssignableFrom(type) || (outer != null && of(outer).askable);
+    return Map.Entry.class.isAssignableFrom(type)
+        || (outer != null && Types.isCollection(outer) && of(outer).askable);
   }
 
   /** A wrapper or a view leaves the work to a collection that is checked by itself. */

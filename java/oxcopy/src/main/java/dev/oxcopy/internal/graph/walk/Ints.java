@@ -1,20 +1,19 @@
 package dev.oxcopy.internal.graph.walk;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A list of {@code int}s that starts small and then grows by chunks, as {@link Column} does. */
 public final class Ints {
   private int[] first = new int[Column.FIRST];
 
   /** All the chunks, once there is more than the first. */
-  private int[][] chunks = NO_CHUNKS;
+  private int[] @Nullable [] chunks;
 
   private int size;
 
   /** As {@link Column#expected}. */
   int expected;
-
-  private static final int[][] NO_CHUNKS = {};
 
   public int size() {
     return size;
@@ -45,7 +44,8 @@ public final class Ints {
       first[index] = value;
     } else {
       int chunk = index >>> Column.SHIFT;
-      if ((index & Column.MASK) == 0 && (chunk >= chunks.length || chunks[chunk] == null)) {
+      chunks = chunks != null ? chunks : new int[2][];
+      if (chunk >= chunks.length || chunks[chunk] == null) {
         chunks = chunk < chunks.length ? chunks : Arrays.copyOf(chunks, 2 * chunk);
         chunks[chunk] = new int[Column.MASK + 1];
       }

@@ -1,5 +1,7 @@
 package dev.oxcopy.internal.graph.walk;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The objects that a walk has met, numbered in that order: an identity set, a queue and a record of
  * paths in one.
@@ -7,7 +9,7 @@ package dev.oxcopy.internal.graph.walk;
  * <p>The hash table holds numbers, not references. References stored at random places in a big
  * array cost the collector far more than the look-up itself; here they are only ever appended.
  */
-public final class Visited {
+public final class Visited extends Column {
   /** What the largest table holds. */
   public static final int MAX = 800_000_000;
 
@@ -19,8 +21,6 @@ public final class Visited {
    * their first identity hashes, each of which is a call into the JVM.
    */
   private static final int FEW = 16;
-
-  private static final int[] NO_TABLE = {};
 
   /** A table of up to this many bits is small, so it grows fourfold. */
   private static final int SMALL_BITS = 15;
@@ -34,13 +34,14 @@ public final class Visited {
   /** Has no use but to keep prefetching loads from being optimized away. */
   public int prefetched;
 
-  private final Column objects = new Column();
-
   /** For each object: its parent's number times two, plus one for a leaf. */
   private final Ints links = new Ints();
 
   /** The low {@link #bits} of an entry are a number plus one, and the rest are more of the hash. */
-  private int[] table = NO_TABLE;
+  private int @Nullable [] table;
+
+  /** The entry that the object of the last ticket would get, less its number. */
+  private int ticketTag;
 
   private int bits = 5;
   private int size;
@@ -50,7 +51,7 @@ public final class Visited {
    * again and again, and a table that starts at the right size is never rehashed.
    */
   public void expect(int count) {
-    objects.expected = count;
+    expected = count;
     links.expected = count;
   }
 
@@ -61,10 +62,6 @@ public final class Visited {
 
   public int size() {
     return size;
-  }
-
-  public Object get(int number) {
-    return objects.get(number);
   }
 
   public int parent(int number) {
@@ -79,7 +76,7 @@ public final class Visited {
   public int find(Object object) {
     if (size <= FEW) {
       for (int number = 0; number < size; number++) {
-        if (objects.get(number) == object) {
+        if (get(number) == object) {
           return number;
         }
       }
@@ -91,6 +88,7 @@ public final class Visited {
     for (int at = hash >>> -bits; ; at = (at + 1) & mask) {
       int entry = table[at];
       if (entry == 0) {
+        ticketTag = tag;
         return ~at;
       }
       if ((entry & ~mask) == tag && get((entry & mask) - 1) == object) {
@@ -99,15 +97,15 @@ public final class Visited {
     }
   }
 
-  /** Adds an object by the ticket that it was given since the last addition, and numbers it. */
+  /** Adds an object by the ticket that the last {@link #find} gave, and numbers it. */
   public int add(int ticket, Object object, int parent, boolean leaf) {
     int number = size++;
-    objects.append(number, object);
+    append(number, object);
     links.add(parent << 1 | (leaf ? 1 : 0));
     if (number > FEW) {
-      table[~ticket] = hash(object) << bits | size;
+      table[~ticket] = ticketTag | size;
     }
-    if (size > FEW && size > table.length - (table.length >> 2)) {
+    if (size > FEW && (number == FEW || size > table.length - (table.length >> 2))) {
       grow();
     }
     return number;
@@ -132,7 +130,7 @@ public final class Visited {
    */
   private void grow() {
     bits += bits < SMALL_BITS - 1 ? 2 : 1;
-    while (objects.expected > 3 << (bits - 2)) {
+    while (expected > 3 << (bits - 2)) {
       bits++;
     }
     int[] grown = new int[1 << bits];

@@ -5,10 +5,9 @@ import java.lang.ref.WeakReference;
 
 /** A thread-safe identity set that keeps none of its members alive. Readers take no lock. */
 public final class WeakSet {
-  private static final Entry[] EMPTY = {};
 
   /** Open addressing, at most half full. */
-  private volatile Entry[] table = EMPTY;
+  private volatile Entry[] table = new Entry[0];
 
   private int used;
 
