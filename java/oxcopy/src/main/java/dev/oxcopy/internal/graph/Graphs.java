@@ -12,7 +12,7 @@ public final class Graphs {
   private static volatile boolean prepared;
 
   /** Why this JVM is refused, or null. */
-  private static volatile @Nullable Throwable unsupported;
+  private static volatile @Nullable String unsupported;
 
   private Graphs() {}
 
@@ -38,10 +38,10 @@ public final class Graphs {
         prepared = true;
         return;
       } catch (ExceptionInInitializerError e) {
-        unsupported = e.getCause();
+        unsupported = String.valueOf(e.getCause().getMessage());
       }
     }
-    throw new UnsupportedOperationException(unsupported.getMessage(), unsupported);
+    throw new UnsupportedOperationException(unsupported);
   }
 
   /** These have static initializers. Each name is one whole literal, which shading rewrites. */
