@@ -12,7 +12,7 @@ public final class Graphs {
   private static volatile boolean prepared;
 
   /** Why this JVM is refused, or null. */
-  private static volatile @Nullable Throwable unsupported;
+  private static volatile @Nullable String unsupported;
 
   private Graphs() {}
 
@@ -38,10 +38,10 @@ public final class Graphs {
         prepared = true;
         return;
       } catch (ExceptionInInitializerError e) {
-        unsupported = e.getCause();
+        unsupported = String.valueOf(e.getCause().getMessage());
       }
     }
-    throw new UnsupportedOperationException(unsupported.getMessage(), unsupported);
+    throw new UnsupportedOperationException(unsupported);
   }
 
   /** These have static initializers. Each name is one whole literal, which shading rewrites. */
@@ -52,10 +52,6 @@ public final class Graphs {
       "dev.oxcopy.internal.graph.layout.Memory",
       "dev.oxcopy.internal.graph.layout.Fields$Use",
       "dev.oxcopy.internal.graph.layout.IdentityHashes",
-      "dev.oxcopy.internal.graph.walk.Column",
-      "dev.oxcopy.internal.graph.walk.Ints",
-      "dev.oxcopy.internal.graph.walk.Visited",
-      "dev.oxcopy.internal.graph.walk.WeakSet",
       "dev.oxcopy.internal.graph.walk.ConcurrentKind",
       "dev.oxcopy.internal.graph.walk.ConcurrentKind$1",
       "dev.oxcopy.internal.graph.sharing.ClassCode",
