@@ -78,14 +78,14 @@ mod platform {
         ) -> bool {
             let mut sequence = Words::default();
             let (mut at, half) = (0_usize, len / 2);
-            // The sequence runs from 3 to 5, and is entered by the store just before it. The kernel
+            // The sequence runs from 3 to 7, and is entered by the store just before it. The kernel
             // restarts it through 6 with the registers as they were, so a line may be copied twice.
             // As in the kernels, two places at once keep more reads in flight.
             macro_rules! lines {
                 ($first:literal, $second:literal) => {
                     asm!(
                         "lea {t}, [rip + 3f]", "mov [{sequence} + 8], {t}",
-                        "lea {t}, [rip + 5f]", "sub {t}, [{sequence} + 8]", "mov [{sequence} + 16], {t}",
+                        "lea {t}, [rip + 7f]", "sub {t}, [{sequence} + 8]", "mov [{sequence} + 16], {t}",
                         "lea {t}, [rip + 6f]", "mov [{sequence} + 24], {t}",
                         "2:", "mov [{area} + 8], {sequence}",
                         "3:", "cmp [{permit}], {job}", "jne 5f",
@@ -97,7 +97,7 @@ mod platform {
                         concat!($second, " [{dst2} + {at}], {c}"),
                         concat!($second, " [{dst2} + {at} + 32], {d}"),
                         "add {at}, {line}", "jmp 4b",
-                        ".long {signature}",
+                        "7:", ".long {signature}",
                         "6:", "jmp 2b",
                         "5:", "mov qword ptr [{area} + 8], 0", "sfence",
                         sequence = in(reg) &raw mut sequence, area = in(reg) self.area,
@@ -119,6 +119,9 @@ mod platform {
                     Stores::Mixed => lines!("vmovdqa", "vmovntdq"),
                 }
             }
+            // Most kernels kill a thread whose sequence holds its own restart. Newer ones don't check.
+            let [_, start, length, restart] = sequence.0;
+            debug_assert!(restart.wrapping_sub(start) >= length);
             at == half
         }
     }

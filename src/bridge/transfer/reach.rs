@@ -202,13 +202,14 @@ pub struct Header {
 }
 
 impl Header {
-    /// `None` for the builds that have compact headers already.
+    /// `None` for 32-bit builds, and for those that have compact headers already.
     fn of(vm: &Vm) -> Option<Self> {
         let (length, elements) = match vm.is_set(c"UseCompressedClassPointers") {
             true => (12, 16),
             false => (16, 24),
         };
-        (!vm.is_set(c"UseCompactObjectHeaders")).then_some(Self { length, elements })
+        (usize::BITS == 64 && !vm.is_set(c"UseCompactObjectHeaders"))
+            .then_some(Self { length, elements })
     }
 
     /// Runs `work` if each array is aligned to `alignment` and has its length where it should.

@@ -1,5 +1,6 @@
 package dev.oxcopy;
 
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.load.Library;
 
 /**
@@ -17,23 +18,32 @@ public final class Oxcopy {
   public static boolean isNativeAvailable() {
     try {
       return Library.isAvailable();
-    } catch (Error notNow) {
+    } catch (RuntimeException | Error notNow) {
       return false;
     }
   }
 
   /**
    * Tells what was chosen and why, or why loading failed. It also sets every public class up, so
-   * that no later call has to, however little heap or stack it finds. Never throws: an {@link
-   * Error} on the way is given as the failure, and the next call tries again.
+   * that no later call has to, however little heap or stack it finds. An error on the way is given as the failure, and the next call tries again. It throws only if there is no room for the result.
    *
    * @return a snapshot, whose {@code toString} is fit for a log
    */
   public static Status status() {
     try {
+      if (!Status.rehearsed) {
+        Headroom.lendStack(new SetUp());
+      }
       return new Status();
-    } catch (Error notNow) {
+    } catch (RuntimeException | Error notNow) {
       return new Status(notNow);
+    }
+  }
+
+  private static final class SetUp implements Runnable {
+    @Override
+    public void run() {
+      new Status();
     }
   }
 }

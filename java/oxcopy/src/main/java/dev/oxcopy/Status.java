@@ -26,6 +26,9 @@ public final class Status {
    */
   public record Setting(String property, String value, String reason) {}
 
+  /** Whether the public classes have been linked. A stale false only repeats that. */
+  static boolean rehearsed;
+
   private final Library.Outcome outcome;
   private final List<Setting> settings;
   private final boolean downcalls;
@@ -46,6 +49,10 @@ public final class Status {
     settings = List.copyOf(values);
     String copies = CopyRouter.start();
     String utf8 = Utf8Router.describe();
+    String graphs = available ? prepareGraphs() : "they need the library";
+    if (available && !rehearsed) {
+      rehearse();
+    }
     Crossing crossing = Settings.current().crossing();
     String linkFailure = NativeCopies.linkFailure();
     downcalls = crossing.isDowncall() && linkFailure == null;
@@ -63,11 +70,11 @@ public final class Status {
             "crossing: " + (!available ? "none" : downcalls ? "critical downcalls" : jni),
             "big copies: " + copies,
             "long UTF-8: " + utf8,
-            "Sizes and DeepCopy: " + (available ? prepareGraphs() : "they need the library"));
+            "Sizes and DeepCopy: " + graphs);
   }
 
   /** For an attempt to set up that an error ended, so that nothing else is known. */
-  Status(Error error) {
+  Status(Throwable error) {
     outcome = new Library.Outcome(null, null, error, List.of());
     settings = List.of();
     downcalls = false;
@@ -75,6 +82,16 @@ public final class Status {
     bufferedBytes = 0;
     utf8Bytes = 0;
     routing = List.of();
+  }
+
+  /** Linking a class takes heap, where these calls may later come with none. */
+  private static void rehearse() {
+    String text = "привет".repeat(50);
+    byte[] utf8 = new byte[2 * text.length()];
+    Utf8.encode(text, utf8, 0);
+    Intrinsics.arraycopy(utf8, 0, utf8, 0, 1);
+    NativeIntrinsics.getChars(text, 0, 1, new char[1], 0);
+    rehearsed = Utf8.decode(utf8).equals(text);
   }
 
   /** Copies and text work whatever happens here. */

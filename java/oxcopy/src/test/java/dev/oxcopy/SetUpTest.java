@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,8 +47,45 @@ class SetUpTest {
     }
   }
 
-  /**
-   * Throws an error the first time that it is asked for each class or resource, as an agent may.
+  /** Sets up with the folder for the library missing, and again once it is there. */
+  public static final class LateFolder {
+    public static void main(String[] args) throws Exception {
+      EveryCall calls = new EveryCall();
+      calls.make(0);
+      calls.make(1);
+      System.out.print(Oxcopy.isNativeAvailable() + " ");
+      Files.createDirectory(Path.of(System.getProperty("oxcopy.tmpdir")));
+      while (!Oxcopy.isNativeAvailable()) {
+        Thread.sleep(50);
+      }
+      System.out.print(Oxcopy.status());
+    }
+  }
+
+  /** Makes the first calls on as small a stack as the JVM gives. */
+  public static final class SmallStack {
+    public static void main(String[] args) throws InterruptedException {
+      Runnable calls =
+          () -> {
+            new EveryCall().make(2);
+            System.out.print(Oxcopy.status());
+          };
+      Thread small = new Thread(null, calls, "small", 160 << 10);
+      small.start();
+      small.join();
+    }
+  }
+
+  /** Makes the routed calls under a policy that lets it read no file and load no library. */
+  public static final class Restricted {
+    public static void main(String[] args) {
+      new EveryCall().make(0);
+      new EveryCall().make(1);
+      System.out.print(Oxcopy.isNativeAvailable() + " " + Oxcopy.status().failure().orElseThrow());
+    }
+  }
+
+  /** Throws an error the first time that it is asked for each class or resource, as an agent may.
    */
   private static final class Faulty extends URLClassLoader {
     final Set<String> asked = new HashSet<>();
@@ -84,6 +122,30 @@ class SetUpTest {
   void firstCallsWithNoRoomBreakNothing(String lacking, String before) {
     List<String> flags = List.of("-Xmx48m", "-Xss512k", "-XX:+UseSerialGC");
     assertThat(Fork.run(Cramped.class, flags, lacking, before).success()).isEqualTo("all set up");
+  }
+
+  @Test
+  void aFailureOfIoIsTriedAgain(@TempDir Path folder) {
+    List<String> flags = List.of("-XX:+UseG1GC", "-Doxcopy.tmpdir=" + folder.resolve("later"));
+    assertThat(Fork.run(LateFolder.class, flags).success())
+        .startsWith("false " + IN_USE)
+        .contains("big copies: in Rust", "long UTF-8: in Rust");
+  }
+
+  @Test
+  void aSmallStackIsEnough() {
+    assertThat(Fork.run(SmallStack.class, List.of()).success())
+        .startsWith(IN_USE)
+        .contains("Sizes and DeepCopy: ready");
+  }
+
+  @Test
+  @EnabledForJreRange(maxVersion = 23)
+  void aSecurityManagerLeavesTheRoutedClassesWorking(@TempDir Path folder) throws IOException {
+    String grant = "grant { permission java.util.PropertyPermission \"*\", \"read\"; };";
+    Path policy = Files.writeString(folder.resolve("policy"), grant);
+    List<String> flags = List.of("-Djava.security.manager", "-Djava.security.policy=" + policy);
+    assertThat(Fork.run(Restricted.class, flags).success()).containsPattern("false .*access denied");
   }
 
   @Test

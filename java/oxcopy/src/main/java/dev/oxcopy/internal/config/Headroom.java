@@ -33,6 +33,11 @@ public final class Headroom {
   @SuppressWarnings("unused") // Storing an allocation keeps the JIT from removing it.
   private static volatile @Nullable Object trial;
 
+  private static final class Silence implements Thread.UncaughtExceptionHandler {
+    @Override
+    public void uncaughtException(Thread thread, Throwable callerMeetsItToo) {}
+  }
+
   private Headroom() {}
 
   /** For a call that the JDK can serve instead: whether there is room with no collection. */
@@ -59,6 +64,26 @@ public final class Headroom {
       // What fills the heap may be garbage, and only allocating tells.
       trial = new byte[64][MIN_HEAP / 2 / 64];
       trial = null;
+    }
+  }
+
+  /**
+   * If this thread's stack is too short for a set-up, runs that on a thread of its own first. The
+   * caller then makes its own attempt, which finds the work done or meets the same error.
+   */
+  public static void lendStack(Runnable setUp) {
+    if (hasStack(FRAMES) || !hasStackForSlices()) {
+      return;
+    }
+    Thread thread = new Thread(null, setUp, "oxcopy-set-up", 1 << 20, false);
+    thread.setUncaughtExceptionHandler(new Silence());
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      // The wait has a limit, as the caller may hold a lock of the class loader's.
+      thread.join(10_000);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

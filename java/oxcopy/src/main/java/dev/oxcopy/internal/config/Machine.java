@@ -60,7 +60,7 @@ public record Machine(int jdk, int processors, long cache, List<String> cpuFlags
         line = file.readLine();
       }
       return line != null ? line : "";
-    } catch (IOException notLinux) {
+    } catch (IOException | SecurityException unknown) {
       return "";
     }
   }

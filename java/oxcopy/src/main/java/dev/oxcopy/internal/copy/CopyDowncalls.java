@@ -2,6 +2,7 @@ package dev.oxcopy.internal.copy;
 
 import dev.oxcopy.internal.access.Downcalls;
 import dev.oxcopy.internal.access.Unlocked;
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.config.Settings;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -47,6 +48,9 @@ final class CopyDowncalls {
   private static @Nullable Handles staged;
   private static @Nullable Trivial trivial;
   private static @Nullable String failure;
+
+  /** Whether a handle has run out of room. Each further try could cost a full collection. */
+  private static boolean starved;
 
   /** A constant for the JIT. Its initializer only takes what is ready, so it can't fail. */
   private static final class Fixed {
@@ -106,7 +110,7 @@ final class CopyDowncalls {
     Handles h = Fixed.TO;
     long result;
     try {
-      if (h == null) {
+      if (h == null || isStarved()) {
         return false;
       } else if (src instanceof byte[] a && dest instanceof byte[] b) {
         result =
@@ -132,6 +136,7 @@ final class CopyDowncalls {
         return false;
       }
     } catch (Throwable noRoom) {
+      starved = true;
       return false;
     }
     return !Downcalls.isRefusal(result);
@@ -140,7 +145,7 @@ final class CopyDowncalls {
   /** As {@link StringNatives#getChars}. Returns whether it made the copy. */
   static boolean getChars(
       byte @Nullable [] value, boolean latin1, int begin, int end, char[] dst, int at, long whole) {
-    if (Fixed.TO == null || value == null || dst == null) {
+    if (Fixed.TO == null || value == null || dst == null || isStarved()) {
       return false;
     }
     long result;
@@ -150,6 +155,7 @@ final class CopyDowncalls {
               Fixed.TO.getChars.invokeExact(
                   value, Facts.of(value), latin1, begin, end, dst, Facts.of(dst), at, whole);
     } catch (Throwable noRoom) {
+      starved = true;
       return false;
     }
     return !Downcalls.isRefusal(result);
@@ -157,7 +163,7 @@ final class CopyDowncalls {
 
   /** The char or the code point at an index, or a negative number to decline. */
   static int character(byte @Nullable [] value, boolean latin1, int index, boolean codePoint) {
-    if (Fixed.TO == null || value == null) {
+    if (Fixed.TO == null || value == null || isStarved()) {
       return -1;
     }
     long result;
@@ -167,9 +173,17 @@ final class CopyDowncalls {
               ? (long) Fixed.TO.codePointAt.invokeExact(value, Facts.of(value), latin1, index)
               : (long) Fixed.TO.charAt.invokeExact(value, Facts.of(value), latin1, index);
     } catch (Throwable noRoom) {
+      starved = true;
       return -1;
     }
     return (int) Downcalls.checked(result);
+  }
+
+  private static boolean isStarved() {
+    if (starved && Headroom.hasHeap()) {
+      starved = false;
+    }
+    return starved;
   }
 
   private static Handles tested(Handles h) {

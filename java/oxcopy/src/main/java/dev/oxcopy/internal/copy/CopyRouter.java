@@ -99,7 +99,8 @@ public final class CopyRouter {
 
   private static @Nullable LargeCopies ifLarge(int length, int width) {
     boolean isLarge = (long) length * width >= (long) small * Long.BYTES;
-    return isLarge && (large != null || trySetUp(true)) ? large : null;
+    LargeCopies copies = isLarge ? large : null;
+    return isLarge && (copies == null || copies.isStale()) && trySetUp(true) ? large : copies;
   }
 
   private static boolean trySetUp(boolean forLarge) {
@@ -112,7 +113,7 @@ public final class CopyRouter {
         small = smallBelow(Settings.current());
       }
       return true;
-    } catch (Error e) {
+    } catch (RuntimeException | Error e) {
       // The JDK can make this copy, and a later one tries again.
       Headroom.rest();
       return false;
@@ -121,7 +122,7 @@ public final class CopyRouter {
 
   private static LargeCopies setUpLarge() {
     LargeCopies copies = large;
-    if (copies == null) {
+    if (copies == null || copies.isStale()) {
       copies = new LargeCopies();
       large = copies;
     }

@@ -13,6 +13,7 @@ import dev.oxcopy.internal.load.Library;
  */
 final class LargeCopies implements Slices.Mover {
   final boolean allInRust;
+  private final boolean available;
 
   /** Where big copies go, for the status. */
   final String description;
@@ -25,7 +26,7 @@ final class LargeCopies implements Slices.Mover {
   /** Loads the library, and links all that a copy will use. */
   LargeCopies() {
     Settings.Route route = Settings.current().route();
-    boolean available = Library.isAvailable();
+    available = Library.isAvailable();
     if (available) {
       NativeCopies.require();
     }
@@ -50,6 +51,11 @@ final class LargeCopies implements Slices.Mover {
     char[] trial = new char[2];
     Slices.copy("ab", 0, trial, 0, 2, 1, this);
     arraycopy(trial, 0, trial, 1, Facts.isValid(trial, 0, trial, 1, 1) ? 1 : 0);
+  }
+
+  /** Whether this was made with no library, and there may be one by now. */
+  boolean isStale() {
+    return !available && Library.mayBeAvailable();
   }
 
   void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {

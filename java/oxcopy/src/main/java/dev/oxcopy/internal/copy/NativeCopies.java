@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NativeCopies {
   /** A shift by fewer elements would take too many downcalls. */
-  private static final int MIN_DISTANCE = 1 << 10;
+  private static final int MIN_DISTANCE = 32 << 10;
 
   private record Links(StringStorage strings, int slice, Slices.Mover mover) {}
 
@@ -37,6 +37,7 @@ public final class NativeCopies {
    */
   public static void require() {
     if (!ready) {
+      Headroom.lendStack(new SetUp());
       setUp();
     }
   }
@@ -172,6 +173,13 @@ public final class NativeCopies {
 
   private static boolean isStoredAsLatin1(@Nullable String s) {
     return s != null && Fixed.LINKS.strings.isLatin1(s);
+  }
+
+  private static final class SetUp implements Runnable {
+    @Override
+    public void run() {
+      setUp();
+    }
   }
 
   private static final class InRust implements Slices.Mover {

@@ -5,6 +5,7 @@ import dev.oxcopy.internal.config.Machine;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Threshold;
 import dev.oxcopy.internal.config.Tuning;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The native library, loaded, started and tried out when it is first asked for.
  *
- * <p>A library that is missing, refused or set up wrongly stays so, and that is the outcome. Any
+ * <p>A library that is missing, refused or set up wrongly stays so, and that is the outcome. One that
+ * failed for want of a file or of room on disk is tried again after a wait that doubles. Any
  * other {@link Error} is the moment's: it reaches the caller, and the next call goes on from the
  * step that failed.
  */
@@ -20,10 +22,14 @@ public final class Library {
   private static volatile @Nullable Outcome outcome;
   private static volatile boolean available;
 
+  /** When a failure of I/O may be tried again, by {@code System.nanoTime}; 0 if there was none. */
+  private static volatile long retryAt;
+
   // How far the attempts have got. The class's lock guards these.
   private static boolean attempting;
   private static @Nullable Found found;
   private static boolean started;
+  private static int retries;
   private static @Nullable Tuning tuning;
 
   private record Found(String origin, List<String> notes) {}
@@ -51,7 +57,17 @@ public final class Library {
   /** Loads the library if nothing has yet. */
   public static Outcome outcome() {
     Outcome known = outcome;
-    return known != null ? known : attempt();
+    return known != null && !isDue() ? known : attempt();
+  }
+
+  /** Whether loading has failed in a way that is worth another attempt by now. */
+  private static boolean isDue() {
+    return retryAt != 0 && System.nanoTime() - retryAt > 0;
+  }
+
+  /** Whether asking would now find the library, or at least look for it. */
+  public static boolean mayBeAvailable() {
+    return available || isDue();
   }
 
   /** The values in force. Loads the library if nothing has yet. */
@@ -80,7 +96,7 @@ public final class Library {
   }
 
   private static synchronized Outcome attempt() {
-    if (outcome != null) {
+    if (outcome != null && !isDue()) {
       return outcome;
     } else if (attempting) {
       throw new UnsatisfiedLinkError("oxcopy was called by code that its own loading runs");
@@ -91,6 +107,8 @@ public final class Library {
       Settings settings = Settings.current();
       tuning = new Tuning(settings, Machine.current());
       Outcome result = start(settings);
+      boolean byIo = result.failure() != null && result.failure().getCause() instanceof IOException;
+      retryAt = byIo ? (System.nanoTime() + (1_000_000_000L << Math.min(retries++, 20))) | 1 : 0;
       outcome = result;
       available = result.failure() == null;
       return result;

@@ -78,8 +78,12 @@ final class Steps {
     try {
       return cross(job, src, from, to, dst, at, room);
     } catch (OutOfMemoryError e) {
-      // Crossing can take a few small objects, where the caller's way in Java may need none.
-      return Step.NONE;
+      // A downcall can take a few small objects. A slot of scratch that has been used takes none.
+      try {
+        return throughScratch(job, src, from, to, dst, at, room);
+      } catch (OutOfMemoryError again) {
+        return Step.NONE;
+      }
     }
   }
 

@@ -25,13 +25,15 @@ import org.jspecify.annotations.Nullable;
  * initializer.
  */
 public final class Utf8Router {
+  private static final String NO_LIBRARY = "there is no native library";
+
   /** Whether {@link Thresholds} may be used. Until then all stays in the JDK. */
   private static boolean configured;
 
   /** Whether Rust is ready. A stale false only sends one more call the long way round. */
   private static boolean awake;
 
-  /** Why Rust will never be ready, or null. It may be stale likewise. */
+  /** Why Rust is not in use, or null. It may be stale likewise. */
   private static @Nullable String problem;
 
   private Utf8Router() {}
@@ -117,13 +119,13 @@ public final class Utf8Router {
 
   /** Sets up all that a call can need, or throws. Gives why Rust can't be used, or null. */
   static synchronized @Nullable String start() {
-    if (!awake && problem == null) {
+    if (!awake && isWorthStarting()) {
       Headroom.require();
       configure();
       if (Settings.current().route() == Settings.Route.JDK) {
         problem = "oxcopy.route says";
       } else {
-        problem = Library.isAvailable() ? SelfTest.run() : "there is no native library";
+        problem = Library.isAvailable() ? SelfTest.run() : NO_LIBRARY;
         awake = problem == null;
       }
     }
@@ -181,7 +183,11 @@ public final class Utf8Router {
 
   /** Whether Rust is ready. Loads the library if there is room, and survives a failed start. */
   static boolean wake() {
-    return awake || (problem == null && trySetUp(true) && awake);
+    return awake || (isWorthStarting() && trySetUp(true) && awake);
+  }
+
+  private static boolean isWorthStarting() {
+    return problem == null || (NO_LIBRARY.equals(problem) && Library.mayBeAvailable());
   }
 
   private static boolean isConfigured() {
@@ -198,7 +204,7 @@ public final class Utf8Router {
         configure();
       }
       return true;
-    } catch (Error e) {
+    } catch (RuntimeException | Error e) {
       // The JDK can serve this call, and a later one tries again.
       Headroom.rest();
       return false;
