@@ -6,7 +6,7 @@ use std::ptr::{copy_nonoverlapping, with_exposed_provenance_mut};
 use super::entry::JavaType;
 use super::env::{Env, Object};
 use super::error::{Error, Result};
-use crate::zip::{Deflater, Inflater, Sink, Source, Spares, try_uninit};
+use crate::zip::{Deflater, Inflater, Parameters, Sink, Source, Spares, try_uninit};
 
 /// The bit that tells our streams from the JDK's, whose addresses are aligned.
 const MARK: usize = 1;
@@ -27,13 +27,20 @@ pub enum Stream {
     Deflater(Deflater),
 }
 
-/// Setting an inflater up takes as long as inflating a kilobyte, and resetting one next to nothing.
-static SPARE_INFLATERS: Spares<Handle> = Spares::new();
+// Ended streams, kept because setting one up takes longer than a short stream does. An allocator
+// may also map and unmap a deflater's 380 KiB each time.
+static INFLATERS: Spares<Handle> = Spares::new();
+static DEFLATERS: Spares<Handle> = Spares::new();
+static RAW_DEFLATERS: Spares<Handle> = Spares::new();
+
+fn spare_deflaters(raw: bool) -> &'static Spares<Handle> {
+    if raw { &RAW_DEFLATERS } else { &DEFLATERS }
+}
 
 impl Handle {
     /// Returns the stream's address, or 0 if there is no memory.
     pub fn open_inflater(raw: bool) -> i64 {
-        if let Some(mut handle) = SPARE_INFLATERS.take()
+        if let Some(mut handle) = INFLATERS.take()
             && let Stream::Inflater(inflater) = &mut handle.stream
         {
             inflater.reset_as(raw);
@@ -42,11 +49,28 @@ impl Handle {
         Self::open(Inflater::new(raw).map(Stream::Inflater))
     }
 
-    /// Returns the stream's address, or 0 if there is no stream or no memory.
-    pub fn open(stream: Option<Stream>) -> i64 {
+    /// As [`Self::open_inflater`].
+    pub fn open_deflater(parameters: Parameters, raw: bool) -> i64 {
+        if let Some(mut handle) = spare_deflaters(raw).take()
+            && let Stream::Deflater(deflater) = &mut handle.stream
+        {
+            deflater.reset_as(parameters);
+            return handle.into_address();
+        }
+        Self::open(Deflater::new(parameters, raw).map(Stream::Deflater))
+    }
+
+    fn open(stream: Option<Stream>) -> i64 {
         let handle = stream.zip(try_uninit()).map(|(stream, memory)| {
             let (zeros, busy) = ([0; 16], false);
-            Box::write(memory, Self { zeros, busy, stream })
+            Box::write(
+                memory,
+                Self {
+                    zeros,
+                    busy,
+                    stream,
+                },
+            )
         });
         handle.map_or(0, Self::into_address)
     }
@@ -73,8 +97,10 @@ impl Handle {
     pub unsafe fn close(address: i64) {
         // SAFETY: the caller's promise.
         let handle = unsafe { Box::from_raw(Self::at(address)) };
-        if !handle.busy && matches!(handle.stream, Stream::Inflater(_)) {
-            SPARE_INFLATERS.keep(handle);
+        match &handle.stream {
+            _ if handle.busy => {}
+            Stream::Inflater(_) => INFLATERS.keep(handle),
+            Stream::Deflater(deflater) => spare_deflaters(deflater.is_raw()).keep(handle),
         }
     }
 
@@ -135,7 +161,14 @@ unsafe impl Source for Range<'_, '_> {
         unsafe {
             match self.array {
                 Some(array) => {
-                    jni!(self.env, GetByteArrayRegion, array.raw(), from as i32, count as i32, to.cast());
+                    jni!(
+                        self.env,
+                        GetByteArrayRegion,
+                        array.raw(),
+                        from as i32,
+                        count as i32,
+                        to.cast()
+                    );
                 }
                 None if count == 0 => {}
                 None => copy_nonoverlapping(with_exposed_provenance_mut(from), to, count),
@@ -158,7 +191,14 @@ impl Sink for Range<'_, '_> {
         unsafe {
             match self.array {
                 Some(array) => {
-                    jni!(self.env, SetByteArrayRegion, array.raw(), to as i32, count as i32, from.cast());
+                    jni!(
+                        self.env,
+                        SetByteArrayRegion,
+                        array.raw(),
+                        to as i32,
+                        count as i32,
+                        from.cast()
+                    );
                 }
                 None => copy_nonoverlapping(from, with_exposed_provenance_mut(to), count),
             }

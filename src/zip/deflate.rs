@@ -8,6 +8,7 @@ use zlib_rs::c_api::z_stream;
 use zlib_rs::deflate::{self, DeflateStream, DeflateStreamPartiallyInit};
 use zlib_rs::{DeflateConfig, DeflateFlush, ReturnCode};
 
+use super::history::History;
 use super::spares::{try_uninit, with_buffers};
 use super::{Parameters, Progress, Sink, Source, State, window_bits};
 
@@ -43,6 +44,9 @@ pub struct Deflater {
     input: Box<MaybeUninit<[u8; GATHERED]>>,
     /// The part of `input` that was taken from the caller and that zlib-rs has yet to take.
     held: Range<usize>,
+    history: History,
+    /// The bytes of dictionary and input since the last reset, for as long as they can be counted.
+    taken: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
@@ -71,7 +75,7 @@ impl<S: Sink + ?Sized> Output<'_, S> {
 impl Deflater {
     /// A raw stream has no header and no checksum. `None` means that there is no memory.
     pub fn new(parameters: Parameters, raw: bool) -> Option<Self> {
-        let input = try_uninit()?;
+        let (input, history) = (try_uninit()?, History::locate()?);
         let mut stream = z_stream::default();
         let config = DeflateConfig {
             level: parameters.search().level,
@@ -92,13 +96,28 @@ impl Deflater {
             header_left: header_size(raw),
             input,
             held: 0..0,
+            history,
+            taken: 0,
         };
         tune(deflater.inner(), parameters);
         Some(deflater)
     }
 
+    /// Whether it writes no header and no checksum.
+    pub fn is_raw(&self) -> bool {
+        self.raw
+    }
+
     /// Starts a new stream with the same parameters.
     pub fn reset(&mut self) {
+        self.reset_as(self.parameters);
+    }
+
+    /// Starts a new stream, whose bytes will be those of a new deflater.
+    pub fn reset_as(&mut self, parameters: Parameters) {
+        // SAFETY: `new` opened it with that window, and the reset follows.
+        unsafe { self.history.wipe(&mut self.stream, self.taken) };
+        (self.parameters, self.taken) = (parameters, 0);
         // SAFETY: `new` initialized it.
         let stream = unsafe { DeflateStreamPartiallyInit::from_stream_mut(&mut self.stream) };
         deflate::reset(stream.expect("the stream is open"));
@@ -128,6 +147,7 @@ impl Deflater {
 
     /// Changes the level or the strategy. Where zlib would, it first deflates `source` as before, and
     /// is [`State::Waiting`] if the room ran out. Otherwise it takes no input.
+    #[cold]
     pub fn change(
         &mut self,
         source: &(impl Source + ?Sized),
@@ -162,13 +182,18 @@ impl Deflater {
 
     /// False if the stream is past the point where it can take a dictionary.
     pub fn set_dictionary(&mut self, dictionary: &[u8]) -> bool {
+        self.taken = self.taken.saturating_add(dictionary.len());
         self.held.is_empty() && deflate::set_dictionary(self.inner(), dictionary) == ReturnCode::Ok
     }
 
     /// The checksum of the input so far, or before any, of the dictionary.
     pub fn adler(&self) -> u32 {
         let given = self.stream.adler as u32;
-        if self.raw { given } else { adler32(given, self.held()) }
+        if self.raw {
+            given
+        } else {
+            adler32(given, self.held())
+        }
     }
 
     #[inline]
@@ -188,7 +213,11 @@ impl Deflater {
             if resting && flush == DeflateFlush::NoFlush && self.held.end < GATHERED {
                 break;
             }
-            let stage = if flush == DeflateFlush::Finish { Stage::Finishing } else { Stage::Started };
+            let stage = if flush == DeflateFlush::Finish {
+                Stage::Finishing
+            } else {
+                Stage::Started
+            };
             if self.stage < stage {
                 self.stage = stage;
             }
@@ -225,6 +254,7 @@ impl Deflater {
                 std::slice::from_raw_parts_mut(start.add(self.held.end), count)
             });
             self.held.end += count;
+            self.taken = self.taken.saturating_add(count);
         }
         count
     }

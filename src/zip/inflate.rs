@@ -11,7 +11,10 @@ use super::spares::with_buffers;
 use super::{Progress, Sink, Source, State, window_bits};
 
 /// Input beyond the size of the output is seldom needed, so only this much more is copied at first.
-const INPUT_MARGIN: usize = 32;
+const INPUT_MARGIN: usize = 14;
+
+/// Input that grows more than this only takes more pieces.
+const LIKELY_RATIO: usize = 32;
 
 /// One stream that is being inflated.
 pub struct Inflater {
@@ -44,54 +47,58 @@ impl Inflater {
     /// Inflates until the input or the room runs out.
     ///
     /// zlib stops at the first step that lacks either, so working in pieces ends where one call would.
-    #[inline]
+    #[inline(always)]
     pub fn inflate(
         &mut self,
         source: &(impl Source + ?Sized),
         sink: &mut (impl Sink + ?Sized),
     ) -> Progress {
         let (size, room) = (source.size(), sink.size());
-        with_buffers(room, |input, output| {
-            let (mut copied, mut made) = (0, 0);
-            self.stream.next_in = input.as_ptr().cast();
-            self.stream.avail_in = 0;
-            let state = loop {
-                if self.stream.avail_in == 0 && copied < size {
-                    let count = (size - copied)
-                        .min(room - made + INPUT_MARGIN)
-                        .min(input.len());
-                    source.read(copied, &mut input[..count]);
-                    copied += count;
-                    self.stream.next_in = input.as_ptr().cast();
-                    self.stream.avail_in = count as _;
-                }
-                let piece = (room - made).min(output.len());
-                self.stream.next_out = output.as_mut_ptr().cast();
-                self.stream.avail_out = piece as _;
-                // SAFETY: both ranges lie in the buffers, and the input is initialized.
-                let code = unsafe { inflate::inflate(self.inner(), InflateFlush::SyncFlush) };
-                let count = piece - self.stream.avail_out as usize;
-                if count > 0 {
-                    // SAFETY: zlib-rs has written that many.
-                    let bytes = unsafe { std::slice::from_raw_parts(output.as_ptr().cast(), count) };
-                    sink.write(made, bytes);
-                    made += count;
-                }
-                match code {
-                    ReturnCode::Ok | ReturnCode::BufError => {}
-                    ReturnCode::StreamEnd => break State::Finished,
-                    ReturnCode::NeedDict => break State::Waiting,
-                    _ => break State::Failed,
-                }
-                let more_room = self.stream.avail_out == 0 && made < room;
-                let more_input = self.stream.avail_in == 0 && copied < size;
-                if !more_room && !more_input {
-                    break State::Open;
-                }
-            };
-            let read = copied - self.stream.avail_in as usize;
-            Progress { read, made, state }
-        })
+        with_buffers(
+            room.min(size.saturating_mul(LIKELY_RATIO)),
+            |input, output| {
+                let (mut copied, mut made) = (0, 0);
+                self.stream.next_in = input.as_ptr().cast();
+                self.stream.avail_in = 0;
+                let state = loop {
+                    if self.stream.avail_in == 0 && copied < size {
+                        let count = (size - copied)
+                            .min(room - made + INPUT_MARGIN)
+                            .min(input.len());
+                        source.read(copied, &mut input[..count]);
+                        copied += count;
+                        self.stream.next_in = input.as_ptr().cast();
+                        self.stream.avail_in = count as _;
+                    }
+                    let piece = (room - made).min(output.len());
+                    self.stream.next_out = output.as_mut_ptr().cast();
+                    self.stream.avail_out = piece as _;
+                    // SAFETY: both ranges lie in the buffers, and the input is initialized.
+                    let code = unsafe { inflate::inflate(self.inner(), InflateFlush::SyncFlush) };
+                    let count = piece - self.stream.avail_out as usize;
+                    if count > 0 {
+                        // SAFETY: zlib-rs has written that many.
+                        let bytes =
+                            unsafe { std::slice::from_raw_parts(output.as_ptr().cast(), count) };
+                        sink.write(made, bytes);
+                        made += count;
+                    }
+                    match code {
+                        ReturnCode::Ok | ReturnCode::BufError => {}
+                        ReturnCode::StreamEnd => break State::Finished,
+                        ReturnCode::NeedDict => break State::Waiting,
+                        _ => break State::Failed,
+                    }
+                    let more_room = self.stream.avail_out == 0 && made < room;
+                    let more_input = self.stream.avail_in == 0 && copied < size;
+                    if !more_room && !more_input {
+                        break State::Open;
+                    }
+                };
+                let read = copied - self.stream.avail_in as usize;
+                Progress { read, made, state }
+            },
+        )
     }
 
     /// False if the stream has no use for a dictionary now, or needs another.
@@ -111,8 +118,8 @@ impl Inflater {
     }
 
     fn inner(&mut self) -> &mut InflateStream<'_> {
-        // SAFETY: `new` initialized it.
-        unsafe { InflateStream::from_stream_mut(&mut self.stream) }.expect("the stream is open")
+        // SAFETY: `new` initialized it, so it has the allocator and the state that this tests for.
+        unsafe { InflateStream::from_stream_mut(&mut self.stream).unwrap_unchecked() }
     }
 }
 

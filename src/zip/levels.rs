@@ -27,18 +27,26 @@ pub(super) struct Search {
     pub limits: [usize; 4],
 }
 
+/// Fast settings whose output is within 3% of zlib's at the same level, on each text of the
+/// benchmarks' corpus. zlib-rs's own levels miss that: level 1 by a fifth, levels 4 to 6 by as much
+/// on text with long repeats, and level 9 on hexadecimal digits. So these use its greedy algorithm
+/// (level 2) and its lazy one (7), as zlib does. It hashes four bytes to zlib's three, and so needs
+/// fewer tries. More than 1024 would need the other hash, which only its level 9 sets up.
 const SEARCHES: [Search; 10] = [
     search(0, [0, 0, 0, 0]),
-    search(2, [4, 4, 8, 4]),
-    search(2, [4, 4, 8, 4]),
-    search(3, [4, 6, 16, 6]),
-    search(4, [4, 12, 32, 24]),
-    search(5, [8, 16, 32, 32]),
-    search(6, [8, 16, 128, 128]),
-    search(7, [8, 32, 128, 256]),
-    search(8, [32, 128, 258, 1024]),
-    search(9, [32, 258, 258, 4096]),
+    search(2, [NEVER, 4, 258, 2]),
+    search(2, [NEVER, 4, 258, 4]),
+    search(2, [NEVER, 8, 258, 8]),
+    search(7, [8, 4, 258, 8]),
+    search(7, [8, 6, 258, 16]),
+    search(7, [8, 6, 258, 32]),
+    search(7, [8, 32, 258, 128]),
+    search(7, [32, 128, 258, 512]),
+    search(7, [32, 258, 258, 1024]),
 ];
+
+/// Longer than any match. Searching less means a quarter of the tries, and that must not be none.
+const NEVER: usize = 259;
 
 const fn search(level: i32, limits: [usize; 4]) -> Search {
     Search { level, limits }

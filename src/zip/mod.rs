@@ -7,6 +7,7 @@
 //! The calls go to the crate's Rust functions, and not to its C interface, where a panic would abort.
 
 mod deflate;
+mod history;
 mod inflate;
 mod levels;
 mod spares;

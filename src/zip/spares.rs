@@ -32,6 +32,7 @@ impl<T: Send> Spares<T> {
     }
 
     /// Frees the value if there is no room for it.
+    #[inline(never)]
     pub fn keep(&self, value: Box<T>) {
         let value = Box::into_raw(value);
         let kept = self.nearest().any(|slot| {
@@ -68,22 +69,20 @@ pub fn try_uninit<T>() -> Option<Box<MaybeUninit<T>>> {
 pub type Buffer = [MaybeUninit<u8>];
 
 /// Each piece of output is also copied to the stream's window, from which a match is slower to take.
-/// Bigger pieces than this gain under 2%.
-const LARGE_OUTPUT: usize = 128 << 10;
-const LARGE_INPUT: usize = 32 << 10;
+/// Pieces of 128 KiB were 7% slower than one call on all of a 400 KB text.
+const LARGE_OUTPUT: usize = 256 << 10;
+const LARGE_INPUT: usize = 128 << 10;
 
-/// A call with no more room than this works on the stack.
+/// A call whose output is likely to be no longer than this works on the stack.
 const SMALL: usize = 1 << 10;
 
 static LARGE: Spares<MaybeUninit<[u8; LARGE_INPUT + LARGE_OUTPUT]>> = Spares::new();
 
-/// Lends `body` a buffer for input and one for output, to suit a call with this much room.
+/// Lends `body` a buffer for input and one for output, to suit about so many bytes of output.
 #[inline(always)]
-pub fn with_buffers<T>(room: usize, body: impl FnOnce(&mut Buffer, &mut Buffer) -> T) -> T {
+pub fn with_buffers<T>(expected: usize, body: impl FnOnce(&mut Buffer, &mut Buffer) -> T) -> T {
     let mut small = [MaybeUninit::uninit(); 2 * SMALL];
-    let mut large = (room > SMALL)
-        .then(|| LARGE.take().or_else(try_uninit))
-        .flatten();
+    let mut large = if expected > SMALL { take_large() } else { None };
     let (input, output) = match &mut large {
         Some(memory) => {
             let start = memory.as_mut_ptr().cast::<MaybeUninit<u8>>();
@@ -98,6 +97,11 @@ pub fn with_buffers<T>(room: usize, body: impl FnOnce(&mut Buffer, &mut Buffer) 
         LARGE.keep(memory);
     }
     result
+}
+
+#[inline(never)]
+fn take_large() -> Option<Box<MaybeUninit<[u8; LARGE_INPUT + LARGE_OUTPUT]>>> {
+    LARGE.take().or_else(try_uninit)
 }
 
 /// All of `source`, or `None` if there is no memory for it.

@@ -5,7 +5,7 @@
 use crate::bridge::error::Error;
 use crate::bridge::string::JavaString;
 use crate::bridge::zip::{ByteArray, Handle, Range, Stream};
-use crate::zip::{Deflater, Flush, Parameters, Progress, State, read_whole};
+use crate::zip::{Flush, Inflater, Parameters, Progress, State, read_whole};
 
 natives! {
     fn openInflater(_, raw: bool) -> i64 {
@@ -13,11 +13,35 @@ natives! {
     }
 
     fn openDeflater(_, level: i32, strategy: i32, raw: bool) -> i64 {
-        let deflater = Parameters::new(level, strategy).and_then(|it| Deflater::new(it, raw));
-        Ok(Handle::open(deflater.map(Stream::Deflater)))
+        Ok(Parameters::new(level, strategy).map_or(0, |it| Handle::open_deflater(it, raw)))
     }
 
-    fn process(
+    fn inflate(
+        env, stream: i64,
+        input: ByteArray<'a>, from: i64, size: i32,
+        output: ByteArray<'a>, at: i64, room: i32,
+    ) -> i64 {
+        // SAFETY: see the top of this file.
+        unsafe {
+            let source = Range::new(env, input, from, size);
+            let mut sink = Range::new(env, output, at, room);
+            Handle::with(stream, |stream| Ok(pack(inflater(stream).inflate(&source, &mut sink))))
+        }
+    }
+
+    fn inflateFew(env, stream: i64, input: ByteArray<'a>, from: i64, size: i32, room: i32) -> i64 {
+        let mut few = [0; 4];
+        // SAFETY: see the top of this file.
+        let progress = unsafe {
+            let source = Range::new(env, input, from, size);
+            Handle::with(stream, |stream| Ok(inflater(stream).inflate(&source, &mut few[..room as usize])))
+        }?;
+        // Short counts leave bits 23 to 30, and 34 to 57, free for the bytes themselves.
+        let bytes = i64::from(u32::from_le_bytes(few));
+        Ok(pack(progress) | (bytes & 0xFF) << 23 | (bytes >> 8) << 34)
+    }
+
+    fn deflate(
         env, stream: i64,
         input: ByteArray<'a>, from: i64, size: i32,
         output: ByteArray<'a>, at: i64, room: i32,
@@ -28,12 +52,10 @@ natives! {
             let source = Range::new(env, input, from, size);
             let mut sink = Range::new(env, output, at, room);
             Handle::with(stream, |stream| {
-                Ok(pack(match stream {
-                    Stream::Inflater(inflater) => inflater.inflate(&source, &mut sink),
-                    Stream::Deflater(deflater) => match changed(parameters) {
-                        Some(next) => deflater.change(&source, &mut sink, next),
-                        None => deflater.deflate(&source, &mut sink, flush_mode(flush)),
-                    },
+                let Stream::Deflater(deflater) = stream else { unreachable!("not a deflater") };
+                Ok(pack(match changed(parameters) {
+                    Some(next) => deflater.change(&source, &mut sink, next),
+                    None => deflater.deflate(&source, &mut sink, flush_mode(flush)),
                 }))
             })
         }
@@ -93,6 +115,14 @@ natives! {
         // SAFETY: see the top of this file.
         unsafe { Handle::close(stream) };
         Ok(())
+    }
+}
+
+#[inline]
+fn inflater(stream: &mut Stream) -> &mut Inflater {
+    match stream {
+        Stream::Inflater(inflater) => inflater,
+        Stream::Deflater(_) => unreachable!("the stream is a deflater"),
     }
 }
 

@@ -57,6 +57,8 @@ final class PrivateLoader extends ClassLoader {
     if (name.startsWith("dev.oxcopy.agent.") && !name.startsWith(CORE)) {
       return Class.forName(name, false, Agent.class.getClassLoader());
     }
+    boolean nested = Loading.isUnderWay();
+    Loading.setUnderWay(true);
     try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
       if (in == null) {
         throw new ClassNotFoundException(name);
@@ -65,6 +67,8 @@ final class PrivateLoader extends ClassLoader {
       return defineClass(name, bytes, 0, bytes.length, domain);
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
+    } finally {
+      Loading.setUnderWay(nested);
     }
   }
 

@@ -33,7 +33,7 @@ import org.objectweb.asm.tree.MethodNode;
 /** Whatever goes wrong, the program runs on the JDK's code, and one line says why. */
 class FailSafeTest {
   private static final String AGENT =
-      agent("wait," + DifferentialTest.COPIES + "," + Written.OPTION);
+      agent("deflate," + DifferentialTest.COPIES + "," + Written.OPTION);
 
   @TempDir Path folder;
 
@@ -84,8 +84,9 @@ class FailSafeTest {
   }
 
   /**
-   * One of the encoder's two methods has a new name, and {@code getBytes} looks as it did but
-   * writes another replacement. The other hooks must still go in.
+   * One of the encoder's two methods has a new name, {@code getBytes} looks as it did but writes
+   * another replacement, and {@code Deflater} has one more native. The other hooks must still go
+   * in.
    */
   @ParameterizedTest
   @MethodSource("dev.oxcopy.agent.Jvm#all")
@@ -114,9 +115,15 @@ class FailSafeTest {
             }
           }
         });
+    patchClass(
+        jvm,
+        "java/util/zip/Deflater",
+        node ->
+            node.visitMethod(Opcodes.ACC_STATIC | Opcodes.ACC_NATIVE, "bound", "(J)J", null, null));
     Jvm.Run run = jvm.run(folder, List.of(AGENT, "--patch-module=java.base=patch"), Work.class);
     assertThat(run.complaint())
-        .contains("CharsetEncoder (the agent does not recognize", "String.getBytes (the self-test");
+        .contains("CharsetEncoder (the agent does not recognize", "String.getBytes (the self-test")
+        .contains("Deflater (the agent does not recognize");
     Written report = Written.in(folder);
     assertThat(report.row("CharsetEncoder")).startsWith("off", "0");
     assertThat(report.row("String.getBytes")).startsWith("off", "0");
@@ -144,13 +151,17 @@ class FailSafeTest {
 
   /** Writes a changed copy of one of the JDK's classes. */
   private void patch(Jvm jvm, String name, Consumer<MethodNode> change) throws IOException {
+    patchClass(jvm, name, node -> node.methods.forEach(change));
+  }
+
+  private void patchClass(Jvm jvm, String name, Consumer<ClassNode> change) throws IOException {
     ClassNode node = new ClassNode();
     try (FileSystem image =
         FileSystems.newFileSystem(URI.create("jrt:/"), Map.of("java.home", jvm.home() + ""))) {
       new ClassReader(Files.readAllBytes(image.getPath("/modules/java.base", name + ".class")))
           .accept(node, 0);
     }
-    node.methods.forEach(change);
+    change.accept(node);
     ClassWriter writer = new ClassWriter(0);
     node.accept(writer);
     Path file = folder.resolve("patch").resolve(name + ".class");

@@ -17,6 +17,8 @@ class OptionsTest {
         .containsExactly(new File("r-" + ProcessHandle.current().pid() + ".txt").getAbsoluteFile());
     assertThat(new Options("report=r.txt").waits()).isFalse();
     assertThat(new Options("copies=a.B").waits()).isTrue();
+    assertThat(new Options("deflate").waits()).isTrue();
+    assertThat(new Options("without=newString").leavesOut("new String")).isTrue();
     assertThat(new Options("profile").waits()).isTrue();
   }
 

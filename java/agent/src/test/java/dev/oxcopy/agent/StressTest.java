@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.oxcopy.programs.Differential;
+import dev.oxcopy.programs.ZipDifferential;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ class StressTest {
   private static final String NO_WAIT = "-XX:+UseG1GC";
 
   private static final Map<Jvm, List<String>> EXPECTED = new HashMap<>();
+  private static final Map<Jvm, List<String>> ZIP = new HashMap<>();
 
   @TempDir Path folder;
 
@@ -59,9 +61,7 @@ class StressTest {
   @ParameterizedTest
   @MethodSource("matrix")
   void everyResultIsTheJdks(Jvm jvm, String variant) throws IOException {
-    List<String> flags = new ArrayList<>(List.of(variant.split(" ")));
-    List<String> probe = Stream.concat(flags.stream(), Stream.of("-version")).toList();
-    assumeTrue(jvm.tool(folder, "java", probe).finish().status() == 0, "this JDK lacks the flag");
+    List<String> flags = supported(jvm, variant);
     flags.addAll(DifferentialTest.EAGER);
     // JDK 17's check complains of the JDK's own code that lists the loaded classes.
     boolean copies =
@@ -79,9 +79,40 @@ class StressTest {
     }
   }
 
+  /** The agent does not wait for the inflaters, so it goes in with streams open and in use. */
+  @ParameterizedTest
+  @MethodSource("matrix")
+  void zipStreamsHold(Jvm jvm, String variant) throws IOException {
+    List<String> flags = supported(jvm, variant);
+    List<String> expected = ZIP.computeIfAbsent(jvm, key -> zip(jvm, List.of(), "inflate", null));
+    DifferentialTest.assertSame(zip(jvm, flags, "inflate", Jvm.agent(Written.OPTION)), expected);
+    Written.in(folder).assertWorked("Inflater");
+    assertThat(zip(jvm, flags, "deflate", ZipTest.DEFLATE_ALONE))
+        .allMatch(line -> line.matches("deflate -?\\d+ "));
+    Written.in(folder).assertWorked("Deflater");
+  }
+
+  private List<String> supported(Jvm jvm, String variant) {
+    List<String> flags = new ArrayList<>(List.of(variant.split(" ")));
+    List<String> probe = Stream.concat(flags.stream(), Stream.of("-version")).toList();
+    assumeTrue(jvm.tool(folder, "java", probe).finish().status() == 0, "this JDK lacks the flag");
+    return flags;
+  }
+
+  private List<String> zip(Jvm jvm, List<String> flags, String job, String agent) {
+    List<String> all = new ArrayList<>(flags);
+    all.add(Jvm.WITH_C2);
+    all.addAll(Stream.ofNullable(agent).toList());
+    return lines(jvm.run(folder, all, ZipDifferential.class, job, SEED, ROUNDS / 2, THREADS));
+  }
+
   private List<String> transcript(Jvm jvm, List<String> flags) {
     List<String> all = Stream.concat(flags.stream(), Stream.of("-Xmx768m", Jvm.WITH_C2)).toList();
-    String out = jvm.run(folder, all, Differential.class, SEED, ROUNDS, THREADS).quiet();
+    return lines(jvm.run(folder, all, Differential.class, SEED, ROUNDS, THREADS));
+  }
+
+  private static List<String> lines(Jvm.Run run) {
+    String out = run.quiet();
     // The line of a frame depends on compact strings, and is lost if its class is rewritten under
     // it.
     return out.replaceAll("\\((\\w+\\.java:\\d+|Unknown Source)\\)", "").lines().toList();

@@ -32,6 +32,30 @@ class UseTest {
   }
 
   @Test
+  void helpListsTheReplacementsAndWithoutKnowsOnlyThose() {
+    assertThat(Jvm.newest().run(folder, List.of(agent("help")), Work.class).quiet())
+        .contains("without=NAME", "  new String ", "  Inflater ", "needs deflate")
+        .doesNotEndWith("done\n");
+    Jvm.Run run = Jvm.newest().run(folder, List.of(agent("without=Inflator")), Work.class);
+    assertThat(run.status()).isOne();
+    assertThat(run.err()).contains("without=Inflator names none of", "Inflater");
+  }
+
+  @Test
+  void aSecondFlagCanAddAReplacementAndLeaveOneOut() throws IOException {
+    String second = "deflate,without=newString,without=System.arraycopy,copies=java.nio.Heap*,";
+    List<String> flags = List.of(agent("without=CharsetEncoder"), agent(second + Written.OPTION));
+    Jvm.Started program = Jvm.newest().start(folder, flags, Work.class, "pause");
+    program.process().getOutputStream().close();
+    program.finish().quiet();
+    Written report = Written.in(folder);
+    for (String name : List.of("new String", "CharsetEncoder", "System.arraycopy")) {
+      assertThat(report.row(name)).startsWith("off", "0");
+    }
+    List.of("String.getBytes", "Inflater", "Deflater").forEach(report::assertWorked);
+  }
+
+  @Test
   void aProgramThatEndsDuringTheStartLeavesNothingBehind() throws IOException {
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
     List<String> flags = List.of(agent(""), "-Djava.io.tmpdir=" + temporary);
@@ -40,9 +64,12 @@ class UseTest {
   }
 
   @Test
-  void aProfileNamesTheTextAndTheCallSite() {
-    Jvm.Run run = Jvm.newest().run(folder, List.of(agent("profile")), Work.class);
-    Written profile = new Written(run.err());
+  void aProfileNamesTheTextAndTheCallSite() throws IOException {
+    Jvm.Started program = Jvm.newest().start(folder, List.of(agent("profile")), Work.class, "zip");
+    program.process().getOutputStream().close();
+    Written profile = new Written(program.finish().err());
+    assertThat(profile.row("Deflater")).startsWith("live", "3", "0", "417.8 KiB");
+    profile.assertWorked("Inflater");
     assertThat(profile.row("Cyrillic")).containsExactly("4 to 64 KiB", "5", "53.7 KiB");
     assertThat(profile.text()).containsPattern("java.nio.HeapByteBuffer.put:\\d+ +1 +16.0 MiB");
     assertThat(profile.row("new String")).startsWith("live", "1", "0", "10.7 KiB");
@@ -108,13 +135,18 @@ class UseTest {
       while (target.process().isAlive() && Files.size(target.out()) == 0) {
         Thread.sleep(10);
       }
-      List<String> attach = List.of("-jar", Jvm.JAR, target.process().pid() + "", Written.OPTION);
+      List<String> attach =
+          List.of("-jar", Jvm.JAR, target.process().pid() + "", "deflate," + Written.OPTION);
       assertThat(jvm.tool(folder, "java", attach).finish().quiet()).startsWith("Loaded.");
     } finally {
       target.process().getOutputStream().close();
     }
     assertThat(target.finish().quiet()).contains("done");
-    Written.in(folder).assertTextWentToRust();
+    Written report = Written.in(folder);
+    report.assertTextWentToRust();
+    // The streams that were open at the attach stayed the JDK's, and the later ones are Rust's.
+    assertThat(report.row("Deflater")).startsWith("live", "1", "0", "208.9 KiB");
+    report.assertWorked("Inflater");
   }
 
   @ParameterizedTest
@@ -122,7 +154,7 @@ class UseTest {
   void itWorksBesideJacocoMockitoAndTheApplicationsOwnOxcopy(Jvm jvm) throws IOException {
     String mockito =
         Path.of(Mockito.class.getProtectionDomain().getCodeSource().getLocation().getPath()) + "";
-    String ours = agent("wait," + DifferentialTest.COPIES + "," + Written.OPTION);
+    String ours = agent("deflate," + DifferentialTest.COPIES + "," + Written.OPTION);
     String jacoco = "-javaagent:" + System.getProperty("test.jacoco");
     // Mockito adds to the boot class path, of which the JVM would warn if CDS were on.
     List<String> flags =
@@ -132,6 +164,7 @@ class UseTest {
     assertThat(jvm.run(folder, flags, Crowded.class).quiet()).contains("done");
     Written report = Written.in(folder);
     report.assertTextWentToRust();
+    report.assertWorked("Deflater");
     assertThat(report.row("System.arraycopy")).startsWith("live", "2", "0", "20.0 MiB");
     ExecFileLoader coverage = new ExecFileLoader();
     coverage.load(folder.resolve("jacoco.exec").toFile());

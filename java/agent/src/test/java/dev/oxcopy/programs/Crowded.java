@@ -4,6 +4,8 @@ import dev.oxcopy.Oxcopy;
 import dev.oxcopy.Utf8;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
 import org.mockito.Mockito;
 import org.mockito.internal.PremainAttach;
 
@@ -23,12 +25,17 @@ public final class Crowded {
     Mover mock = Mockito.mock(Mover.class);
     Mockito.when(mock.move(null, null)).thenReturn(7);
     Work.check(mock.move(null, null) == 7);
+    ZipWork zip = new ZipWork();
+    zip.step();
     PremainAttach.getInstrumentation()
         .retransformClasses(
             String.class,
+            Inflater.class,
+            Deflater.class,
             StandardCharsets.UTF_8.newDecoder().getClass(),
             StandardCharsets.UTF_8.newEncoder().getClass(),
             ByteBuffer.allocate(0).getClass());
+    zip.finishAndCheck();
     byte[] big = new byte[4 << 20];
     big[big.length - 1] = 5;
     Work.check(new Mover().move(big, new byte[big.length]) == 5);

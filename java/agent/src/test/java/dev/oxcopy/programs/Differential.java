@@ -20,11 +20,7 @@ public final class Differential {
     long seed = Long.parseLong(args[0]);
     int rounds = Integer.parseInt(args[1]);
     ExecutorService platform = Executors.newCachedThreadPool();
-    ExecutorService virtual =
-        Runtime.version().feature() < 21
-            ? platform
-            : (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    ExecutorService virtual = virtualOr(platform);
     List<Future<String>> transcripts = new ArrayList<>();
     for (int thread = 0; thread < Integer.parseInt(args[2]); thread++) {
       Random random = new Random(seed * 1000 + thread);
@@ -34,6 +30,13 @@ public final class Differential {
     for (Future<String> transcript : transcripts) {
       System.out.print(transcript.get());
     }
+  }
+
+  static ExecutorService virtualOr(ExecutorService platform) throws ReflectiveOperationException {
+    return Runtime.version().feature() < 21
+        ? platform
+        : (ExecutorService)
+            Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
   }
 
   private static String run(Random random, int rounds) throws Exception {

@@ -19,6 +19,7 @@ public final class Exhausted {
   private static final CharsetEncoder ENCODER = UTF_8.newEncoder();
   private static final long[] FROM = new long[1 << 19];
   private static final long[] TO = new long[FROM.length];
+  private static final ZipWork ZIP = new ZipWork();
 
   private static Object[] ballast;
   private static int rightResults;
@@ -29,6 +30,7 @@ public final class Exhausted {
   public static void main(String[] args) throws Exception {
     strings();
     withoutAllocation();
+    ZIP.step();
     if (args[0].equals("stack")) {
       rightResults = 0;
       descend();
@@ -36,6 +38,7 @@ public final class Exhausted {
       fillHeap();
     }
     Work.check(!wrong);
+    ZIP.finishAndCheck();
     Work.run();
     System.out.println("done");
   }
@@ -47,12 +50,13 @@ public final class Exhausted {
       // The way back up tries each depth.
     }
     if (rightResults < 600) {
+      ZIP.step();
       strings();
       withoutAllocation();
     }
   }
 
-  /** The coders and the copy need no memory in the JDK, so they must not fail here either. */
+  /** The coders, the copy and zip need no memory in the JDK, so they must not fail here either. */
   private static void fillHeap() throws InterruptedException {
     Thread fresh =
         new Thread(
@@ -69,6 +73,8 @@ public final class Exhausted {
                 }
               }
               withoutAllocation();
+              ZIP.step();
+              ZIP.step();
               try {
                 strings();
               } catch (OutOfMemoryError expected) {

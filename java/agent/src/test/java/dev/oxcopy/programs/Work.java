@@ -15,11 +15,18 @@ public final class Work {
 
   private Work() {}
 
-  /** With an argument, it first says "ready" and waits for a byte on standard input. */
+  /**
+   * With an argument, it first says "ready" and waits for a byte on standard input, with two zip
+   * streams half done.
+   */
   public static void main(String[] args) throws IOException {
     if (args.length > 0) {
+      ZipWork older = new ZipWork();
+      older.step();
       System.out.println("ready");
       System.in.read();
+      older.finishAndCheck();
+      new ZipWork().finishAndCheck();
     }
     run();
     System.out.println("done");

@@ -12,7 +12,24 @@ public final class AgentSuite {
   public static List<Table> tables() {
     String russian =
         "text=" + (TextFolder.has("wikipedia-russian") ? "wikipedia-russian" : "russian");
+    String english =
+        "text=" + (TextFolder.has("wikipedia-english") ? "wikipedia-english" : "ascii");
     return List.of(
+        compared(new Table("agent-inflate", "Inflater under the agent", ZipBench.class), "wait")
+            .note(
+                "A call reads one whole zlib stream of level 6 with a new Inflater. In gunzip it is"
+                    + " a GZIPInputStream with its default buffer, read 8 KiB at a time. In"
+                    + " inflate-pairs each call of inflate has room for two bytes.")
+            .rows("job=inflate", english, "chars=4k,64k")
+            .rows("job=gunzip", english, "chars=256k")
+            .rows("job=inflate-pairs", english, "chars=4k"),
+        compared(new Table("agent-deflate", "Deflater, with deflate", ZipBench.class), "deflate")
+            .note(
+                "A call writes one whole zlib stream at the default level with a new Deflater. In"
+                    + " deflate-bytes the input comes a byte at a time, and in deflate-flushes 32"
+                    + " bytes at a time, each with a sync flush.")
+            .rows("job=deflate", english, "chars=4k,64k")
+            .rows("job=deflate-bytes,deflate-flushes", english, "chars=4k"),
         compared(new Table("agent-text", "Libraries under the agent", LibraryBench.class), "wait")
             .note(
                 "Kafka is its string serializer and deserializer, and protobuf a message of one"
@@ -48,11 +65,11 @@ public final class AgentSuite {
         + (options.isEmpty() ? "" : "=" + options);
   }
 
-  /** Fails a fork that was given the agent, if the agent did not get as far as its hooks. */
-  static void requireHooks() throws ClassNotFoundException {
+  /** Fails a fork that was given the agent, if the agent did not get as far as this hook. */
+  static void requireHook(String name) throws ClassNotFoundException {
     if (ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .anyMatch(flag -> flag.startsWith("-javaagent:"))) {
-      Class.forName("java.lang.OxcopyText");
+      Class.forName(name);
     }
   }
 

@@ -22,7 +22,7 @@ public class PutBench {
 
   @Setup
   public void fill() throws ClassNotFoundException {
-    AgentSuite.requireHooks();
+    AgentSuite.requireHook("java.lang.OxcopyArrayCopy");
     bytes = new byte[Size.parse(size)];
     new SplittableRandom(1).nextBytes(bytes);
     buffer = ByteBuffer.allocate(bytes.length);

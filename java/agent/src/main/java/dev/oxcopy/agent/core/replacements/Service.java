@@ -1,5 +1,6 @@
 package dev.oxcopy.agent.core.replacements;
 
+import dev.oxcopy.agent.Loading;
 import dev.oxcopy.agent.core.report.Census;
 import dev.oxcopy.agent.core.report.Kind;
 import dev.oxcopy.agent.core.report.Meter;
@@ -38,7 +39,7 @@ public final class Service {
     this.limits = limits;
   }
 
-  /** Serves the current thread alone. */
+  /** Serves the current thread alone, and not while it is loading a class that the worker needs. */
   public void openForTest(Meter testMeter, @Nullable Census testCensus) {
     admit(Thread.currentThread(), testMeter, testCensus);
   }
@@ -60,7 +61,7 @@ public final class Service {
   /** Whether to take a call on the current thread. */
   public boolean isOpen() {
     Object who = admitted;
-    return who == EVERYONE || who == Thread.currentThread();
+    return who == EVERYONE || (who == Thread.currentThread() && !Loading.isUnderWay());
   }
 
   public boolean isTesting() {

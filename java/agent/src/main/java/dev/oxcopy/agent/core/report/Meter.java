@@ -11,7 +11,7 @@ public final class Meter {
   public static final long UNTIMED = 0;
 
   /** Calls on this many bytes or chars are all timed. */
-  public static final int LONG_CALL = 16 << 10;
+  private static final int LONG_CALL = 16 << 10;
 
   /** Reading the clock would show in a short call. A prime doesn't fall in step with a loop. */
   private static final int TIME_ONE_IN = 31;
@@ -41,8 +41,13 @@ public final class Meter {
 
   /** Starts a call on about {@code size} bytes or chars. Pass the result to {@link #end}. */
   public long begin(int size) {
-    long calls = add(CALLS, 1);
-    int weight = size >= LONG_CALL ? 1 : calls % TIME_ONE_IN == 0 ? TIME_ONE_IN : 0;
+    return begin(size >= LONG_CALL);
+  }
+
+  /** Starts a call that is timed, or else one that is timed only if it falls in the sample. */
+  public long begin(boolean isLong) {
+    int calls = (int) add(CALLS, 1);
+    int weight = isLong ? 1 : calls % TIME_ONE_IN == 0 ? TIME_ONE_IN : 0;
     return weight == 0 ? UNTIMED : System.nanoTime() << WEIGHT_BITS | weight;
   }
 

@@ -38,7 +38,7 @@ public final class Inflation extends ZipStreams {
     List<Object> answers = new ArrayList<>();
     Inflater inflater = new Inflater();
     for (ByteBuffer input : List.of(packed.duplicate(), damaged, packed.duplicate().limit(60))) {
-      for (int room : new int[] {7, ZipSamples.PLAIN.length + 100}) {
+      for (int room : new int[] {ZipNatives.FEW, 7, ZipSamples.PLAIN.length + 100}) {
         ZipSamples.inflate(inflater, input.duplicate(), room, answers);
         answers.add(List.of(inflater.getBytesRead(), inflater.getBytesWritten()));
         inflater.reset();

@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
  * and an error from the JVM can come only before it has begun.
  */
 final class ZipNatives {
+  /** The most room, and the most input, that {@link #inflateFew} may be given. */
+  static final int FEW = 4;
+
+  static final int FEW_INPUT = (1 << 23) - 1;
+
+  /** The bits of its result that hold the output. */
+  static final long FEW_BITS = 0xFFL << 23 | 0xFFFFFFL << 34;
+
   private ZipNatives() {}
 
   /** Returns the stream's address, which is odd, or 0 if there is no memory. */
@@ -20,10 +28,30 @@ final class ZipNatives {
   static native long openDeflater(int level, int strategy, boolean raw);
 
   /**
-   * Inflates or deflates. The last two arguments, and the result, are packed as the JDK's are. A
-   * result with both flags set is a failure, and its counts still hold.
+   * The result is packed as the JDK's is. One with both flags set is a failure, and its counts
+   * still hold.
    */
-  static native long process(
+  static native long inflate(
+      long stream,
+      byte @Nullable [] input,
+      long from,
+      int size,
+      byte @Nullable [] output,
+      long at,
+      int room);
+
+  /**
+   * The same, with the output in bits of the result that short counts leave free: the first byte
+   * from bit 23, and the others from bit 34. Storing them by JNI would be a sixth of the call.
+   */
+  static native long inflateFew(
+      long stream, byte @Nullable [] input, long from, int size, int room);
+
+  /**
+   * As {@link #inflate}. The last two arguments are as {@code Deflater} gives them to its own
+   * natives.
+   */
+  static native long deflate(
       long stream,
       byte @Nullable [] input,
       long from,

@@ -96,19 +96,19 @@ abstract class ZipStreams extends Replacement {
 
     static long inflateBytesBytes(
         long stream, byte[] in, int from, int size, byte[] out, int at, int room) {
-      return worker.process(stream, in, from, size, out, at, room, 0, 0);
+      return worker.inflate(stream, in, from, size, out, at, room);
     }
 
     static long inflateBytesBuffer(long stream, byte[] in, int from, int size, long at, int room) {
-      return worker.process(stream, in, from, size, null, at, room, 0, 0);
+      return worker.inflate(stream, in, from, size, null, at, room);
     }
 
     static long inflateBufferBytes(long stream, long from, int size, byte[] out, int at, int room) {
-      return worker.process(stream, null, from, size, out, at, room, 0, 0);
+      return worker.inflate(stream, null, from, size, out, at, room);
     }
 
     static long inflateBufferBuffer(long stream, long from, int size, long at, int room) {
-      return worker.process(stream, null, from, size, null, at, room, 0, 0);
+      return worker.inflate(stream, null, from, size, null, at, room);
     }
 
     static long deflateBytesBytes(
@@ -121,22 +121,22 @@ abstract class ZipStreams extends Replacement {
         int room,
         int flush,
         int params) {
-      return worker.process(stream, in, from, size, out, at, room, flush, params);
+      return worker.deflate(stream, in, from, size, out, at, room, flush, params);
     }
 
     static long deflateBytesBuffer(
         long stream, byte[] in, int from, int size, long at, int room, int flush, int params) {
-      return worker.process(stream, in, from, size, null, at, room, flush, params);
+      return worker.deflate(stream, in, from, size, null, at, room, flush, params);
     }
 
     static long deflateBufferBytes(
         long stream, long from, int size, byte[] out, int at, int room, int flush, int params) {
-      return worker.process(stream, null, from, size, out, at, room, flush, params);
+      return worker.deflate(stream, null, from, size, out, at, room, flush, params);
     }
 
     static long deflateBufferBuffer(
         long stream, long from, int size, long at, int room, int flush, int params) {
-      return worker.process(stream, null, from, size, null, at, room, flush, params);
+      return worker.deflate(stream, null, from, size, null, at, room, flush, params);
     }
 
     @Hidden
@@ -196,7 +196,16 @@ abstract class ZipStreams extends Replacement {
 
     protected abstract long openDeflater(int level, int strategy, boolean raw);
 
-    protected abstract long process(
+    protected abstract long inflate(
+        long stream,
+        byte @Nullable [] in,
+        long from,
+        int size,
+        byte @Nullable [] out,
+        long at,
+        int room);
+
+    protected abstract long deflate(
         long stream,
         byte @Nullable [] in,
         long from,
@@ -219,15 +228,15 @@ abstract class ZipStreams extends Replacement {
     protected abstract void close(long stream);
   }
 
+  /** It counts plain bytes: an inflater's output, and a deflater's input. */
   static final class Worker extends Hook {
-    private final Service service;
+    /** Bytes of input from which a call takes microseconds, and is always timed. */
+    private static final int HEAVY_CALL = 512;
 
-    /** The report counts plain bytes: an inflater's output, and a deflater's input. */
-    private final int countShift;
+    private final Service service;
 
     Worker(Service service) {
       this.service = service;
-      countShift = service.kind == Kind.INFLATING ? NativeCalls.COUNT_BITS : 0;
     }
 
     @Override
@@ -244,7 +253,39 @@ abstract class ZipStreams extends Replacement {
     }
 
     @Override
-    protected long process(
+    protected long inflate(
+        long stream,
+        byte @Nullable [] in,
+        long from,
+        int size,
+        byte @Nullable [] out,
+        long at,
+        int room) {
+      Meter meter = service.meter();
+      long begun = meter.begin(size >= HEAVY_CALL && room >= HEAVY_CALL);
+      long result;
+      if (room <= ZipNatives.FEW && size <= ZipNatives.FEW_INPUT && out != null) {
+        // No call may come between the native and these stores, as it could overflow the stack.
+        long packed = ZipNatives.inflateFew(stream, in, from, size, room);
+        result = packed & ~ZipNatives.FEW_BITS;
+        int made = (int) (result >>> NativeCalls.COUNT_BITS & Integer.MAX_VALUE);
+        for (int i = 0; i < made; i++) {
+          out[(int) at + i] = (byte) (packed >>> (i == 0 ? 23 : 26 + 8 * i));
+        }
+      } else {
+        result = ZipNatives.inflate(stream, in, from, size, out, at, room);
+      }
+      try {
+        meter.end(begun, result >>> NativeCalls.COUNT_BITS & Integer.MAX_VALUE);
+      } catch (StackOverflowError e) {
+        // The stream has moved on, so the result must get back whatever becomes of the count.
+      }
+      return result;
+    }
+
+    /** One call in many does a whole block's work, and a sample of the calls would miss it. */
+    @Override
+    protected long deflate(
         long stream,
         byte @Nullable [] in,
         long from,
@@ -254,25 +295,27 @@ abstract class ZipStreams extends Replacement {
         int room,
         int flush,
         int params) {
-      long begun = service.meter().begin(Math.min(size, room));
-      long result = ZipNatives.process(stream, in, from, size, out, at, room, flush, params);
+      Meter meter = service.meter();
+      long begun = meter.begin(size >= HEAVY_CALL || flush != Deflater.NO_FLUSH);
+      long result = ZipNatives.deflate(stream, in, from, size, out, at, room, flush, params);
       try {
-        service.meter().end(begun, result >>> countShift & Integer.MAX_VALUE);
+        meter.end(begun, result & Integer.MAX_VALUE);
       } catch (StackOverflowError e) {
-        // The stream has moved on, so the result must get back whatever becomes of the count.
+        // As above.
       }
       return result;
     }
 
     @Override
     protected long begin(int size) {
-      return service.isOpen() ? service.meter().begin(size) : Meter.UNTIMED;
+      return service.isOpen() ? service.meter().begin(size >= HEAVY_CALL) : Meter.UNTIMED;
     }
 
     @Override
     protected void count(long result, long begun) {
       if (service.isOpen()) {
-        service.meter().end(begun, result >>> countShift & Integer.MAX_VALUE);
+        long plain = service.kind == Kind.INFLATING ? result >>> NativeCalls.COUNT_BITS : result;
+        service.meter().end(begun, plain & Integer.MAX_VALUE);
       }
     }
 
