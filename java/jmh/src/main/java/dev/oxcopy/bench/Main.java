@@ -1,6 +1,5 @@
 package dev.oxcopy.bench;
 
-import dev.oxcopy.bench.agent.ProgramsCommand;
 import dev.oxcopy.bench.copy.CalibrateCommand;
 import dev.oxcopy.bench.report.ReportCommand;
 import dev.oxcopy.bench.run.BenchCommand;
@@ -10,12 +9,7 @@ import picocli.CommandLine.Command;
 /** The program behind {@code ./dev bench} and its relatives. */
 @Command(
     name = "oxcopy-bench",
-    subcommands = {
-      BenchCommand.class,
-      ReportCommand.class,
-      CalibrateCommand.class,
-      ProgramsCommand.class
-    })
+    subcommands = {BenchCommand.class, ReportCommand.class, CalibrateCommand.class})
 public final class Main {
   private Main() {}
 

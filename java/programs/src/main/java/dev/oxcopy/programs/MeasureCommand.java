@@ -1,0 +1,171 @@
+package dev.oxcopy.programs;
+
+import dev.oxcopy.programs.Result.Run;
+import dev.oxcopy.programs.Result.Setup;
+import dev.oxcopy.programs.apps.Catalog;
+import dev.oxcopy.programs.apps.Data;
+import dev.oxcopy.programs.apps.MadeUpText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Measures the chosen programs on the chosen JDKs, and stores and prints the results. */
+@Command(name = "measure")
+final class MeasureCommand implements Callable<Integer> {
+  @Option(names = "--agent", required = true)
+  private Path agent = Path.of("");
+
+  @Option(names = "--hello", description = "The jar of Hello, for start-up.")
+  private Path hello = Path.of("hello.jar");
+
+  @Option(names = "--java", description = "The launcher of each release that is installed.")
+  private Map<Integer, Path> launchers = new TreeMap<>();
+
+  @Option(names = "--jdk")
+  private List<Integer> releases = List.of(Runtime.version().feature());
+
+  @Option(names = "--filter")
+  private Pattern filter = Pattern.compile("");
+
+  @Option(names = "--pairs")
+  private int pairs = 3;
+
+  @Option(names = "--warm-up", description = "The most seconds that a warm-up may take.")
+  private double warmUpSeconds = 90;
+
+  @Option(names = "--texts")
+  private @Nullable Path texts;
+
+  @Option(names = "--out")
+  private Path out = Path.of("build", "programs");
+
+  @Option(names = "--resume", arity = "0..1")
+  private boolean resume;
+
+  @Option(names = "--closing-lines", description = "A file for the summary of ./dev run.")
+  private @Nullable Path closingLines;
+
+  private final Set<String> withInputs = new HashSet<>();
+  private final List<String> summary = new ArrayList<>();
+
+  @Override
+  public Integer call() throws Exception {
+    List<Catalog.Entry> programs = Catalog.ALL.stream().filter(p -> chosen(p.id())).toList();
+    checkOptions(programs);
+    Files.createDirectories(out);
+    Path scratch = Files.createTempDirectory("oxcopy-programs");
+    try {
+      Path folder = texts != null ? texts : MadeUpText.write(scratch.resolve("texts"));
+      for (int release : releases) {
+        Site site = new Site(release, launchers.get(release), agent, folder, scratch);
+        Setup setup = Host.setup(site);
+        System.out.printf(
+            "%nSpeed with the agent, by CPU time, on %s: median (least to most)%n", setup.jvm());
+        for (Catalog.Entry program : programs) {
+          print(program, measure(site, setup, program));
+        }
+        if (chosen(StartUp.ID)) {
+          startUp(site, setup);
+        }
+      }
+    } finally {
+      PathUtils.deleteDirectory(scratch);
+    }
+    if (closingLines != null) {
+      Files.write(closingLines, summary);
+    }
+    return 0;
+  }
+
+  private boolean chosen(String id) {
+    return filter.matcher(id).find();
+  }
+
+  private void checkOptions(List<Catalog.Entry> programs) {
+    String own = ProcessHandle.current().info().command().orElse("java");
+    launchers.putIfAbsent(Runtime.version().feature(), Path.of(own));
+    if (programs.isEmpty() && !chosen(StartUp.ID)) {
+      List<String> ids = Catalog.ALL.stream().map(Catalog.Entry::id).toList();
+      throw new IllegalArgumentException("--filter matches none of " + ids + " or " + StartUp.ID);
+    } else if (!launchers.keySet().containsAll(releases)) {
+      throw new IllegalArgumentException("--jdk must be one of " + launchers.keySet() + " here.");
+    } else if (!Files.isRegularFile(agent)) {
+      throw new IllegalArgumentException("The agent " + agent + " is not a file.");
+    } else if (pairs < 1) {
+      throw new IllegalArgumentException("--pairs must be at least 1.");
+    }
+  }
+
+  private Optional<Result> kept(Path file, Setup setup) throws IOException {
+    return resume ? Result.read(file).filter(old -> old.setup().equals(setup)) : Optional.empty();
+  }
+
+  private Result measure(Site site, Setup setup, Catalog.Entry program) throws Exception {
+    Path file = Result.file(out, program.id(), site.release());
+    List<Map<Side, Run>> trials = new ArrayList<>();
+    kept(file, setup).ifPresent(old -> trials.addAll(old.trials()));
+    trials.removeIf(trial -> !trial.get(Side.JDK).warm());
+    Result result = new Result(Result.FORMAT, setup, trials, Map.of());
+    List<Side> sides =
+        program.compresses() ? List.of(Side.values()) : List.of(Side.JDK, Side.AGENT);
+    while (trials.size() < pairs) {
+      if (withInputs.add(program.id())) {
+        program.inputs().write(new Data(site.texts()), Files.createDirectories(site.inputs()));
+      }
+      trials.add(Trial.run(site, program.id(), sides, warmUpSeconds));
+      result.write(file);
+    }
+    return result;
+  }
+
+  private void print(Catalog.Entry program, Result result) {
+    Map<Side, Run> first = result.trials().get(0);
+    for (Side side : first.keySet().stream().filter(side -> side != Side.JDK).toList()) {
+      DescriptiveStatistics speeds = result.speeds(side);
+      String option = side == Side.DEFLATE ? "deflate" : "no option";
+      Map<String, Long> calls = new TreeMap<>(first.get(side).hookCalls());
+      calls.values().removeIf(count -> count == 0);
+      System.out.printf(
+          "  %-26s %-9s %5.2fx (%.2f to %.2f)%s  Calls of its hooks: %s%n",
+          program.title(),
+          option,
+          speeds.getPercentile(50),
+          speeds.getMin(),
+          speeds.getMax(),
+          result.sound() ? "" : ", rough.",
+          calls);
+      summary.add(
+          "An unmodified program (%s) under the agent, with %s: the same results, at %.1fx its speed."
+              .formatted(program.title(), option, speeds.getPercentile(50)));
+    }
+  }
+
+  private void startUp(Site site, Setup setup) throws IOException, InterruptedException {
+    Path file = Result.file(out, StartUp.ID, site.release());
+    Result result = kept(file, setup).orElse(null);
+    if (result == null) {
+      result = new Result(Result.FORMAT, setup, List.of(), StartUp.measure(site, hello));
+      result.write(file);
+    }
+    result
+        .startUpMicros()
+        .forEach(
+            (name, micros) ->
+                System.out.printf(
+                    "  Start-up: %-16s %5d ms%n", name, StartUp.medianMillis(micros)));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.oxcopy.programs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.oxcopy.programs.Result.Run;
+import dev.oxcopy.programs.Result.Setup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The runner, its arithmetic and the published page. */
+class MeasureTest {
+  private static final Path DOCS = Path.of(System.getProperty("test.root"), "docs");
+
+  @Test
+  void aPairRunsUnderALiveAgentAndIsKeptOnlyByTheSameSetup(@TempDir Path out) throws IOException {
+    String agent = "--agent=" + System.getProperty("test.agent");
+    String[] command = {
+      "measure",
+      agent,
+      "--filter=log-search",
+      "--pairs=1",
+      "--warm-up=0",
+      "--resume",
+      "--out=" + out
+    };
+    Path file = Result.file(out, "log-search", Runtime.version().feature());
+    Setup other = new Setup("another machine", "", List.of(), "", "");
+    List<Map<Side, Run>> stored = List.of(trial(List.of(2L), List.of(1L)));
+    new Result(Result.FORMAT, other, stored, Map.of()).write(file);
+
+    assertThat(Main.execute(command)).isZero();
+    Result result = Result.read(file).orElseThrow();
+    assertThat(result.trials()).hasSize(1);
+    assertThat(result.sound()).isFalse();
+    assertThat(result.trials().get(0).get(Side.JDK).micros()).hasSize(25).allMatch(t -> t > 0);
+    assertThat(result.trials().get(0).get(Side.AGENT).hookCalls().get("CharsetDecoder"))
+        .isPositive();
+
+    new Result(Result.FORMAT, result.setup(), stored, Map.of()).write(file);
+    assertThat(Main.execute(command)).isZero();
+    assertThat(Result.read(file).orElseThrow().trials()).isEqualTo(stored);
+  }
+
+  @Test
+  void anAgentThatWasNotAtWorkFailsTheRun() {
+    String report = "  new String  live  1,024  0\n  Deflater    live      0  0\n";
+    assertThat(Jvm.liveHooks(report, Side.AGENT)).containsEntry("new String", 1024L);
+    assertThatIllegalStateException().isThrownBy(() -> Jvm.liveHooks(report, Side.DEFLATE));
+    assertThatIllegalStateException()
+        .isThrownBy(() -> Jvm.liveHooks(report.replace("live", "off"), Side.AGENT));
+  }
+
+  @Test
+  void aSpeedIsTheMedianRatioOfTheSameTurns() {
+    var trial = trial(List.of(30L, 90L, 40L), List.of(20L, 60L, 400L));
+    Result result = new Result(Result.FORMAT, null, List.of(trial), Map.of());
+    assertThat(result.speeds(Side.AGENT).getValues()).containsExactly(1.5);
+  }
+
+  @Test
+  void thePageSaysWhatTheStoredResultsDo(@TempDir Path folder) throws IOException {
+    String page = Files.readString(DOCS.resolve("programs.md"));
+    Path copy = Files.writeString(folder.resolve("page.md"), page.replaceAll("\\dx \\|", "? |"));
+    assertThat(Main.execute("page", DOCS.resolve("results/programs").toString(), copy.toString()))
+        .isZero();
+    assertThat(Files.readString(copy)).as("./dev programsDoc writes it").isEqualTo(page);
+  }
+
+  private static Map<Side, Run> trial(List<Long> peer, List<Long> ours) {
+    return Map.of(
+        Side.JDK, new Run(1, true, peer, 0, Map.of()),
+        Side.AGENT, new Run(1, true, ours, 0, Map.of()));
+  }
+}
