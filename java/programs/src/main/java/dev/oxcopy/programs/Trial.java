@@ -52,19 +52,25 @@ final class Trial {
 
   /** All run the same number of rounds, until all are warm. Returns false if time ran out. */
   private static boolean warmUp(List<Jvm> jvms, double seconds) throws IOException {
+    // The first round waits for the JVMs to start.
+    runTogether(jvms);
     long start = System.nanoTime();
-    do {
-      for (Jvm jvm : jvms) {
-        jvm.startRound();
+    while (!jvms.stream().allMatch(Trial::isWarm)) {
+      if ((System.nanoTime() - start) / 1e9 >= seconds) {
+        return false;
       }
-      for (Jvm jvm : jvms) {
-        jvm.awaitRound();
-      }
-      if (jvms.stream().allMatch(Trial::isWarm)) {
-        return true;
-      }
-    } while ((System.nanoTime() - start) / 1e9 < seconds);
-    return false;
+      runTogether(jvms);
+    }
+    return true;
+  }
+
+  private static void runTogether(List<Jvm> jvms) throws IOException {
+    for (Jvm jvm : jvms) {
+      jvm.startRound();
+    }
+    for (Jvm jvm : jvms) {
+      jvm.awaitRound();
+    }
   }
 
   private static boolean isWarm(Jvm jvm) {

@@ -23,6 +23,7 @@ public final class Catalog {
 
   private static final Inputs NONE = (data, inputs) -> {};
 
+  // A method reference here would load its program, and the library, into every JVM.
   public static final List<Entry> ALL =
       List.of(
           new Entry("kafka", "Kafka, gzip batches", true, NONE, (d, in, own) -> new Kafka(d)),
@@ -32,7 +33,8 @@ public final class Catalog {
               true,
               NONE,
               (d, in, own) -> new Logback(d, own)),
-          new Entry("png", "ImageIO, PNG", true, Png::write, (d, in, own) -> new Png(in)),
+          new Entry(
+              "png", "ImageIO, PNG", true, (d, in) -> Png.write(in), (d, in, own) -> new Png(in)),
           new Entry(
               "tomcat",
               "Tomcat, JSON with gzip",
@@ -43,15 +45,19 @@ public final class Catalog {
               "jackson",
               "Jackson, a .jsonl.gz file",
               false,
-              JsonLines::write,
+              (d, in) -> JsonLines.write(d, in),
               (d, in, own) -> new JsonLines(d, in)),
           new Entry(
-              "jgit", "JGit, log and diff", false, GitLog::write, (d, in, own) -> new GitLog(in)),
+              "jgit",
+              "JGit, log and diff",
+              false,
+              (d, in) -> GitLog.write(d, in),
+              (d, in, own) -> new GitLog(in)),
           new Entry(
               "log-search",
               "A search of a log",
               false,
-              LogSearch::write,
+              (d, in) -> LogSearch.write(d, in),
               (d, in, own) -> new LogSearch(d, in)),
           new Entry("csv", "Commons CSV", false, NONE, (d, in, own) -> new Csv(d, own)),
           new Entry("jsoup", "jsoup", false, NONE, (d, in, own) -> new Scraper(d)),

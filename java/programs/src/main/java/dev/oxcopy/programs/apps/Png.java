@@ -50,7 +50,7 @@ final class Png implements Program {
         .toList();
   }
 
-  static void write(Data unused, Path inputs) throws IOException {
+  static void write(Path inputs) throws IOException {
     Random random = new Random(1);
     ImageIO.write(chart(random), "png", inputs.resolve("chart.png").toFile());
     ImageIO.write(photo(random), "png", inputs.resolve("photo.png").toFile());
