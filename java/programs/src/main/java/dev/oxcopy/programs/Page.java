@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
  */
 @Command(name = "page")
 final class Page implements Callable<Integer> {
-  private static final List<Integer> RELEASES = List.of(17, 21, 25);
+  static final List<Integer> RELEASES = List.of(17, 21, 25);
 
   @Parameters(index = "0")
   private Path results = Path.of("");

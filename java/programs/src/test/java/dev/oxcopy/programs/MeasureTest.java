@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.oxcopy.programs.Result.Run;
 import dev.oxcopy.programs.Result.Setup;
+import dev.oxcopy.programs.apps.Catalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,6 +71,22 @@ class MeasureTest {
     assertThat(Main.execute("page", DOCS.resolve("results/programs").toString(), copy.toString()))
         .isZero();
     assertThat(Files.readString(copy)).as("./dev programsDoc writes it").isEqualTo(page);
+  }
+
+  @Test
+  void everyPublishedRunUnderTheAgentInflatedInRust() throws IOException {
+    for (Catalog.Entry program : Catalog.ALL) {
+      for (int release : Page.RELEASES) {
+        Path file = Result.file(DOCS.resolve("results/programs"), program.id(), release);
+        for (Map<Side, Run> trial : Result.read(file).orElseThrow().trials()) {
+          trial.forEach(
+              (side, run) ->
+                  assertThat(run.hookCalls().getOrDefault("Inflater", 0L) > 0)
+                      .as("%s in %s", side, file)
+                      .isEqualTo(side != Side.JDK));
+        }
+      }
+    }
   }
 
   private static Map<Side, Run> trial(List<Long> peer, List<Long> ours) {
