@@ -4,6 +4,7 @@ import dev.oxcopy.DeepCopy;
 import dev.oxcopy.Sizes;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Date;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -27,7 +28,12 @@ public final class LiveCollections {
   /** An iteration that is descheduled sees more than one generation of the elements. */
   private static final int SLACK = 20;
 
-  private record Item(long id) implements Comparable<Item> {
+  /** The date makes it mutable, so that it is copied. */
+  private record Item(long id, Date made) implements Comparable<Item> {
+    Item(long id) {
+      this(id, new Date(0));
+    }
+
     @Override
     public int compareTo(Item other) {
       return Long.compare(id, other.id);

@@ -38,7 +38,12 @@ public final class Profiles {
 
   private record Pair(Object first, long second) {}
 
-  private record Cell(int value) implements Comparable<Cell> {
+  /** The date makes it mutable, so that it is copied. */
+  private record Cell(int value, Date made) implements Comparable<Cell> {
+    Cell(int value) {
+      this(value, new Date(0));
+    }
+
     @Override
     public int compareTo(Cell other) {
       return Integer.compare(value, other.value);

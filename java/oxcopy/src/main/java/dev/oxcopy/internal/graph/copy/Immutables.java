@@ -1,6 +1,7 @@
 package dev.oxcopy.internal.graph.copy;
 
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
+import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.sharing.Immutability;
 import dev.oxcopy.internal.graph.walk.Ints;
 import dev.oxcopy.internal.graph.walk.Visited;
@@ -29,7 +30,7 @@ final class Immutables {
 
   Immutables(CopyRules rules, @Nullable Object root) {
     this.rules = rules;
-    this.root = root;
+    this.root = Fields.inHeap(root);
   }
 
   /** The plan must have a {@link CopyPlan#state}. */

@@ -96,12 +96,17 @@ public final class Fields {
     return all;
   }
 
+  /** Keeps the JIT from doing away with an object, as it can't with one that a walk has visited. */
+  public static @Nullable Object inHeap(@Nullable Object object) {
+    return object == null ? null : Memory.escaped(object);
+  }
+
   /** Whether {@link #followed} has this index. Count up from 0 until it is false. */
   public boolean has(int index) {
     return offsets[index] != END;
   }
 
-  /** The value of a followed field that it {@link #has}, in an object that is in the heap. */
+  /** The value of a followed field that it {@link #has}, in an object that is {@link #inHeap}. */
   public @Nullable Object get(Object holder, int index) {
     return Memory.getReference(holder, offsets[index]);
   }

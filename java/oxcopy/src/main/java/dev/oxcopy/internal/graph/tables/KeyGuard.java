@@ -4,6 +4,7 @@ import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -89,6 +90,7 @@ final class KeyGuard {
       if (object == null
           || copy.isValue(object)
           || object instanceof Thread
+ || object instanceof Reference
           || (!excluded.isEmpty() && excluded.contains(object))
           || !seen.add(object)) {
         continue;

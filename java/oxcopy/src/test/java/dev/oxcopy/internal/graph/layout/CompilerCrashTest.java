@@ -30,6 +30,15 @@ class CompilerCrashTest {
     return shape.readInt(turn % 2 == 0 ? new Plain() : new Other(), number);
   }
 
+  private record Left(Object text) {}
+
+  private record Right(Object text) {}
+
+  /** An immutable root is read, but never recorded as visited. */
+  private static int root(int turn) {
+    return DeepCopy.of(turn % 2 == 0 ? new Left("a") : new Right("a")) == null ? 0 : 1;
+  }
+
   private static int blank(Object sample, boolean isArray) {
     kept = isArray ? sample : Memory.allocate(sample.getClass());
     return 1;
@@ -51,14 +60,15 @@ class CompilerCrashTest {
           switch (args[0]) {
             case "reference" -> reference(text, turn);
             case "bits" -> bits(number, turn);
-            default -> blank(new Plain(), false) * blankArray(true);
+            case "root" -> root(turn);
+ default -> blank(new Plain(), false) * blankArray(true);
           };
     }
     System.out.println(sum);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"reference", "bits", "allocation"})
+  @ValueSource(strings = {"reference", "bits", "root", "allocation"})
   void theJvmSurvives(String use) {
     List<String> flags = List.of("-Xbatch", "-XX:+SuppressFatalErrorMessage");
     assertThat(Fork.run(CompilerCrashTest.class, flags, use).success()).isEqualTo("50000");
