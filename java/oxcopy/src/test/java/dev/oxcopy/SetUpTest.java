@@ -85,7 +85,8 @@ class SetUpTest {
     }
   }
 
-  /** Throws an error the first time that it is asked for each class or resource, as an agent may.
+  /**
+   * Throws an error the first time that it is asked for each class or resource, as an agent may.
    */
   private static final class Faulty extends URLClassLoader {
     final Set<String> asked = new HashSet<>();
@@ -145,7 +146,8 @@ class SetUpTest {
     String grant = "grant { permission java.util.PropertyPermission \"*\", \"read\"; };";
     Path policy = Files.writeString(folder.resolve("policy"), grant);
     List<String> flags = List.of("-Djava.security.manager", "-Djava.security.policy=" + policy);
-    assertThat(Fork.run(Restricted.class, flags).success()).containsPattern("false .*access denied");
+    assertThat(Fork.run(Restricted.class, flags).success())
+        .containsPattern("false .*access denied");
   }
 
   @Test
@@ -181,7 +183,8 @@ class SetUpTest {
         .noneMatch(line -> line.contains("/management/"));
     assertThat(initializers(log, "set up", "called 2")).isEmpty();
     // A graph's own classes can need more of the JDK, which a walk checks its room for.
-    assertThat(initializers(log, "called 2", "called 4")).noneMatch(line -> line.contains("oxcopy"));
+    assertThat(initializers(log, "called 2", "called 4"))
+        .noneMatch(line -> line.contains("oxcopy"));
   }
 
   /** A hidden class, whose name holds its address, is made anew if it fails. */

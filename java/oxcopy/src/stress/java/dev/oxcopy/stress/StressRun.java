@@ -52,7 +52,9 @@ class StressRun {
     return Stream.of("Serial", "Parallel", "G1", "Z", "Shenandoah").flatMap(Jvm::all);
   }
 
-  /** Where downcalls are the default: under the collector that allows pins, and one that does not. */
+  /**
+   * Where downcalls are the default: under the collector that allows pins, and one that does not.
+   */
   static Stream<Jvm> forcedJni() {
     return Stream.of("Z", "G1")
         .flatMap(Jvm::all)

@@ -14,7 +14,8 @@ import java.nio.file.StandardOpenOption;
 
 /**
  * Makes the first call of each public class with no {@code heap} or no {@code stack} left, and
- * again as a little comes free, until it succeeds. Then all must work, the JDK too. A second argument of {@code status} calls that first. 
+ * again as a little comes free, until it succeeds. Then all must work, the JDK too. A second
+ * argument of {@code status} calls that first.
  */
 public final class Cramped {
   private static final EveryCall CALLS = new EveryCall();

@@ -33,7 +33,9 @@ final class Headlines {
     Function<String, String> feature = ids -> feature(ids, true);
     Function<String, String> table = ids -> feature(ids, false);
     Function<String, String> setups = ignored -> machines.grid(shown).markdown();
-    markdown = Report.render("performance.md", Map.of("feature", feature, "table", table, "machines", setups));
+    markdown =
+        Report.render(
+            "performance.md", Map.of("feature", feature, "table", table, "machines", setups));
   }
 
   String markdown() {

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The native library, loaded, started and tried out when it is first asked for.
  *
- * <p>A library that is missing, refused or set up wrongly stays so, and that is the outcome. One that
- * failed for want of a file or of room on disk is tried again after a wait that doubles. Any
+ * <p>A library that is missing, refused or set up wrongly stays so, and that is the outcome. One
+ * that failed for want of a file or of room on disk is tried again after a wait that doubles. Any
  * other {@link Error} is the moment's: it reaches the caller, and the next call goes on from the
  * step that failed.
  */
