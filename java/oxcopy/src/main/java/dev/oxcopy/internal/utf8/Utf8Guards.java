@@ -27,7 +27,9 @@ public final class Utf8Guards {
         || (isSampled(length, wideFrom) && (utf16[length | 1] | utf16[(length | 1) - 2]) != 0);
   }
 
-  /** Two bytes of different characters stand for a short text. Equal ones may be a run of errors. */
+  /**
+   * Two bytes of different characters stand for a short text. Equal ones may be a run of errors.
+   */
   public static boolean isWorthDecoding(byte[] bytes, int from, int to, int anyFrom, int wideFrom) {
     int middle = (from + to) >>> 1;
     return to - from >= anyFrom
