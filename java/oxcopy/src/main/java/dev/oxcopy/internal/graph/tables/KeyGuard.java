@@ -90,7 +90,7 @@ final class KeyGuard {
       if (object == null
           || copy.isValue(object)
           || object instanceof Thread
- || object instanceof Reference
+          || object instanceof Reference
           || (!excluded.isEmpty() && excluded.contains(object))
           || !seen.add(object)) {
         continue;

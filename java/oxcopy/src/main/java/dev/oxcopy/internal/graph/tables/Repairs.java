@@ -44,9 +44,9 @@ public final class Repairs {
   private @Nullable Set<String> strayPackages;
 
   /** For custom copiers. It meets unfinished objects, so {@link #finish} does not rely on it. */
- private @Nullable HashKeeper earlyKeeper;
+  private @Nullable HashKeeper earlyKeeper;
 
- private boolean hasForeignCursor;
+  private boolean hasForeignCursor;
   private boolean mustRestart;
 
   public Repairs(Copy copy) {
@@ -94,8 +94,8 @@ public final class Repairs {
 
   /** Makes the collections among these objects work, as far as can be, for a custom copier. */
   public void prepare(int[] numbers) {
- earlyKeeper = earlyKeeper != null ? earlyKeeper : new HashKeeper(copy);
- HashKeeper keeper = earlyKeeper;
+    earlyKeeper = earlyKeeper != null ? earlyKeeper : new HashKeeper(copy);
+    HashKeeper keeper = earlyKeeper;
     for (int number : numbers) {
       keeper.keepAsFound(copy.visited.get(number));
       // The copy is not whole yet, so it is too soon to ask another library's collection.

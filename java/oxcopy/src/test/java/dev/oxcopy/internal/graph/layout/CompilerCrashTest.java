@@ -61,7 +61,7 @@ class CompilerCrashTest {
             case "reference" -> reference(text, turn);
             case "bits" -> bits(number, turn);
             case "root" -> root(turn);
- default -> blank(new Plain(), false) * blankArray(true);
+            default -> blank(new Plain(), false) * blankArray(true);
           };
     }
     System.out.println(sum);
