@@ -126,14 +126,13 @@ public final class Session implements Engine {
   }
 
   /**
-   * Gives why Rust can't be used, or null. {@code Oxcopy.status()} would tell too, but it looks up
-   * the collector, and before JDK 24 that makes the JDK read its security properties.
+   * Gives why Rust can't be used, or null. {@code Oxcopy.status()} would tell too, but it sets up parts of the library that the agent has no use for.
    */
   private static @Nullable String startLibrary() {
-    if (!Library.AVAILABLE) {
+    if (!Library.isAvailable()) {
       return Library.outcome().reason();
     }
-    return Settings.CURRENT.route() == Settings.Route.JDK
+    return Settings.current().route() == Settings.Route.JDK
         ? "oxcopy.route is set to jdk"
         : Offload.start();
   }

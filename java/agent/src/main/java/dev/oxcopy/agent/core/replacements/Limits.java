@@ -31,8 +31,8 @@ public record Limits(
         Math.max(Offload.decodeFrom(), 1),
         Math.max(Offload.encodeWideFrom(), Utf8Guards.SHORTEST_SAMPLED),
         Math.max(Offload.decodeWideFrom(), Utf8Guards.SHORTEST_SAMPLED),
-        Library.TUNING.get(Threshold.NATIVE_FROM),
-        Library.TUNING.get(Threshold.COPY_OF_FROM));
+        Library.tuning().get(Threshold.NATIVE_FROM),
+        Library.tuning().get(Threshold.COPY_OF_FROM));
   }
 
   public Census newCensus() {

@@ -8,8 +8,6 @@ import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.agent.core.rewrite.CopyRewriter;
 import dev.oxcopy.agent.core.rewrite.Templates;
-import dev.oxcopy.internal.config.Headroom;
-import dev.oxcopy.internal.copy.CopyRouter;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.nio.LongBuffer;
@@ -56,24 +54,14 @@ abstract class Copies extends Replacement {
     return Map.of("anyFrom", BIG_BYTES / Long.BYTES);
   }
 
-  /**
-   * Runs the nested class {@code Sample}, rewritten as an application's class would be.
-   *
-   * <p>The library's first big copy looks up the collector, and before JDK 24 that makes the JDK
-   * read its security properties, whose file the application may yet choose. So there the sample is
-   * too small to count as big, and the library does the rest at the application's first big copy
-   * that finds stack and heap to spare.
-   */
+  /** Runs the nested class {@code Sample}, rewritten as an application's class would be. */
   @Override
   public final List<Object> answers(boolean profile)
       throws IOException, AnalyzerException, ReflectiveOperationException {
     if (sample == null) {
       sample = rewrittenSample();
-      Headroom.isEnough();
     }
-    boolean big = profile || Runtime.version().feature() >= 24;
-    int bigLength = BIG_BYTES / Long.BYTES;
-    long[] source = new long[8 + (big ? bigLength : Math.min(CopyRouter.SMALL / 8, bigLength / 2))];
+    long[] source = new long[8 + BIG_BYTES / Long.BYTES];
     for (int i = 0; i < source.length; i += 61) {
       source[i] = ~i;
     }

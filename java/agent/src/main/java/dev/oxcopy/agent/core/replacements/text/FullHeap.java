@@ -1,6 +1,6 @@
 package dev.oxcopy.agent.core.replacements.text;
 
-import dev.oxcopy.internal.config.Crossing;
+import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Headroom;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * reason to decline a lenient one. An error makes the hook say so, as it hands over to the JDK.
  */
 final class FullHeap {
-  private static final boolean DOWNCALLS = Crossing.CURRENT.isDowncall();
+  private static final boolean DOWNCALLS = Settings.current().crossing().isDowncall();
 
   /** Made now, as there will be no heap to make it with. */
   @SuppressWarnings("StaticAssignmentOfThrowable")
