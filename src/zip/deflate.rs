@@ -210,7 +210,9 @@ impl Deflater {
             let last = read == source.size();
             let flush = if last { flush } else { DeflateFlush::NoFlush };
             let resting = self.stage == Stage::Started && !self.backed_up;
-            if resting && flush == DeflateFlush::NoFlush && self.held.end < GATHERED {
+            // zlib repeats a flush's marker only after another call, so it must see an empty one too.
+            let gathering = (1..GATHERED).contains(&self.held.end);
+            if resting && flush == DeflateFlush::NoFlush && gathering {
                 break;
             }
             let stage = if flush == DeflateFlush::Finish {

@@ -76,7 +76,7 @@ class ZipTest {
             "-Xmx32m",
             "-XX:+AlwaysPreTouch");
     List<String> lines =
-        life(flags, "unhooked", "race", "streams=1000000", "dropped").lines().toList();
+        life(flags, "unhooked", "race", "nameless", "streams=1000000", "dropped").lines().toList();
     assertThat(lines).startsWith("reset InternalError", "end InternalError").hasSize(4);
     // In KiB. The smallest allocation of a stream, if it were lost each time, would make 300 MiB.
     assertThat(lastNumber(lines.get(2))).isLessThan(8 << 10);

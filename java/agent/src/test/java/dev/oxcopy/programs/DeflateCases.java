@@ -66,6 +66,9 @@ final class DeflateCases {
       if (random.nextInt(8) == 0) {
         boolean full = random.nextBoolean();
         flush(full ? Deflater.FULL_FLUSH : Deflater.SYNC_FLUSH, plain.length);
+        if (random.nextBoolean()) {
+          flush(Deflater.SYNC_FLUSH, plain.length);
+        }
         Work.check(inflatesTo(0, raw, dictionary, Arrays.copyOf(plain, given), false));
         restart = full ? packed.size() : restart;
         restartPlain = full ? given : restartPlain;
@@ -94,14 +97,20 @@ final class DeflateCases {
     }
   }
 
-  /** A call that only makes a change of level does not flush, in the JDK too. So two come first. */
+  /**
+   * A call that only makes a change of level does not flush, in the JDK too. So two come first.
+   * After those a flush writes its marker even with no new input, and WebSocket code cuts that off.
+   */
   private void flush(int mode, int size) {
     call(size + 100, Deflater.NO_FLUSH);
     call(size + 100, Deflater.NO_FLUSH);
+    int before = packed.size();
     int room = 7 + ZipData.piece(random, size);
     for (int made = room; made == room; ) {
       made = call(room, mode);
     }
+    int end = packed.size();
+    Work.check(end > before && ByteBuffer.wrap(packed.toByteArray()).getInt(end - 4) == 0xFFFF);
   }
 
   private int call(int room, int flush) {

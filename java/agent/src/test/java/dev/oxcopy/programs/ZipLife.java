@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
@@ -33,6 +34,7 @@ public final class ZipLife {
         case "dropped" -> droppedStreams();
         case "cost" -> costOfOne();
         case "unhooked" -> jdkNativeOnOurStream();
+        case "nameless" -> threadWithoutId();
         case "sizes" -> sizes(Path.of(parts[1]));
         default -> throw new IllegalArgumentException(check);
       }
@@ -173,6 +175,25 @@ public final class ZipLife {
     }
     inflater.setInput(PACKED);
     Work.check(inflater.inflate(new byte[PLAIN.length]) == PLAIN.length);
+  }
+
+  /** The JDK's streams never ask for a thread's id, so they work where that would throw. */
+  private static void threadWithoutId() throws Exception {
+    FutureTask<Integer> roundTrip =
+        new FutureTask<>(
+            () -> {
+              Inflater inflater = new Inflater();
+              inflater.setInput(pack(PLAIN, 6));
+              return inflater.inflate(new byte[PLAIN.length]);
+            });
+    new Thread(roundTrip) {
+      @Override
+      @SuppressWarnings("deprecation")
+      public long getId() {
+        throw new IllegalStateException("this worker has no job yet");
+      }
+    }.start();
+    Work.check(roundTrip.get() == PLAIN.length);
   }
 
   /** Prints the compressed size of each file in a folder, at each level. */

@@ -85,7 +85,13 @@ public final class Meter {
   }
 
   private long add(int field, long amount) {
-    long thread = Thread.currentThread().getId();
+    long thread;
+    try {
+      thread = Thread.currentThread().getId();
+    } catch (RuntimeException e) {
+      // An application can override it, and JDK 17 has no final method to ask instead.
+      return others.addAndGet(field, amount);
+    }
     int stripe = (int) (thread & (STRIPES - 1)) * STRIDE;
     if (owners[stripe + OWNER] != thread) {
       return addAsOther(thread, stripe, field, amount);
