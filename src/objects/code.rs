@@ -11,6 +11,8 @@ use noak::reader::cpool::{ConstantPool, FieldRef, Index, Item, MethodKind};
 use noak::reader::{Attribute, Class, DecodeMany};
 use noak::{AccessFlags, MStr};
 
+use super::flow::Flow;
+
 type Result<T> = std::result::Result<T, DecodeError>;
 type Text<'a> = &'a [u8];
 
@@ -75,12 +77,10 @@ impl<'a> Reader<'_, 'a> {
             if !flags.intersects(AccessFlags::PRIVATE | AccessFlags::STATIC) {
                 self.note("serves", name, b"", b"");
             }
-            // A program's entry point may compare a template with its copy, which makes no marker.
-            let serves_instances = !flags.contains(AccessFlags::STATIC)
-                || !(synthetic || flags.contains(AccessFlags::PUBLIC));
+            let gives_hash = descriptor == b"()I" && name.starts_with(b"hash");
             if let Some(code) = method.attributes().find_attribute::<Code>(self.pool)? {
                 self.note("code", name, b"", b"");
-                self.method(name, &code, serves_instances)?;
+                self.method(name, &code, gives_hash)?;
             }
         }
         for field in class.fields() {
@@ -136,13 +136,15 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn method(&mut self, method: Text<'a>, code: &Code<'a>, serves_instances: bool) -> Result<()> {
+    fn method(&mut self, method: Text<'a>, code: &Code<'a>, gives_hash: bool) -> Result<()> {
         // The top of the operand stack, as far as it is known: for each value, the static field
         // that it was read from, if any. An instruction that is not modelled forgets it all.
         let mut stack: Vec<Option<Member>> = Vec::new();
         let mut locals: HashMap<u16, Option<Member>> = HashMap::new();
+        let mut flow = Flow::default();
         for instruction in code.raw_instructions() {
             let (at, op) = instruction?;
+            let is_reached = flow.step(at.as_u32(), &op, matches!(stack.last(), Some(Some(_))));
             match op {
                 Op::GetStatic { index } => {
                     let field = self.field(index)?;
@@ -158,9 +160,7 @@ impl<'a> Reader<'_, 'a> {
                 }
                 Op::IfACmpEq { .. } | Op::IfACmpNe { .. } => {
                     for field in [stack.pop(), stack.pop()].into_iter().flatten().flatten() {
-                        if serves_instances {
-                            self.note("compares", b"", field.owner, field.name);
-                        }
+                        self.compares(method, field);
                     }
                 }
                 Op::IfNull { .. } | Op::IfNonNull { .. } => {
@@ -178,7 +178,7 @@ impl<'a> Reader<'_, 'a> {
                     if method != b"<init>" {
                         self.written.insert((field.name, method));
                     }
-                    if method == b"hashCode" && field.descriptor == b"I" {
+                    if gives_hash && field.descriptor == b"I" {
                         self.note("remembers", b"", b"", field.name);
                     }
                     stack.clear();
@@ -187,13 +187,17 @@ impl<'a> Reader<'_, 'a> {
                     let made = self.pool.retrieve(index)?.name.as_bytes();
                     if outermost(made) == outermost(self.this) {
                         self.note("new", method, made, at.as_u32().to_string().as_bytes());
+                        if is_reached {
+                            self.note("eager", method, made, b"");
+                        }
                     }
                     stack.push(None);
                 }
-                Op::GetField { .. } => replace(&mut stack, 1),
+                Op::GetField { .. } | Op::ArrayLength => replace(&mut stack, 1),
                 Op::AALoad | Op::IAdd | Op::ISub | Op::IAnd => replace(&mut stack, 2),
                 Op::Dup => stack.push(stack.last().copied().flatten()),
                 Op::CheckCast { .. } => {}
+                Op::AConstNull => stack.push(None),
                 _ if pushes_an_int(&op) => stack.push(None),
                 _ => match (local(&op), self.invoked(&op)?) {
                     (Some((index, true)), _) => stack.push(locals.get(&index).copied().flatten()),
@@ -202,6 +206,11 @@ impl<'a> Reader<'_, 'a> {
                         let is_static = matches!(op, Op::InvokeStatic { .. });
                         if matches!(op, Op::InvokeSpecial { .. }) && is_objects_hash(callee) {
                             self.note("identity", method, b"", b"");
+                        }
+                        if is_compare_and_set(callee)
+                            && let [.., Some(expected), _] = stack[..]
+                        {
+                            self.compares(method, expected);
                         }
                         self.call(source_method(method), callee, is_static);
                         if callee.descriptor.ends_with(b"V") {
@@ -215,6 +224,13 @@ impl<'a> Reader<'_, 'a> {
             }
         }
         Ok(())
+    }
+
+    /// A program's entry point may compare a template with its copy, which makes no marker.
+    fn compares(&mut self, method: Text, field: Member) {
+        if source_method(method) != b"main" {
+            self.note("compares", b"", field.owner, field.name);
+        }
     }
 
     fn call(&mut self, caller: Text, callee: Member, is_static: bool) {
@@ -355,6 +371,11 @@ fn may_be_token(field: Member) -> bool {
         field.descriptor,
         OBJECT | b"Ljava/lang/ThreadLocal;" | [b'[', ..]
     )
+}
+
+/// These compare their last argument but one by identity.
+fn is_compare_and_set(method: Member) -> bool {
+    method.owner.starts_with(b"java/") && method.name.starts_with(b"compareAnd")
 }
 
 fn is_objects_hash(method: Member) -> bool {

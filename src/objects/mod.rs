@@ -3,6 +3,7 @@
 //! Nothing here calls the JVM. `bridge` supplies the readings and the class files.
 
 pub mod code;
+mod flow;
 mod geometry;
 
 pub use geometry::{Geometry, settled};

@@ -21,16 +21,17 @@ final class Immutables {
   private static final int TOO_BIG = -2;
 
   private final CopyRules rules;
-  private final @Nullable Object root;
+  private final PlannedCopy walk;
 
   /** The objects that full searches have met, and which of them lead to something mutable. */
   private @Nullable Visited searched;
 
   private final BitSet mutable = new BitSet(0);
 
-  Immutables(CopyRules rules, @Nullable Object root) {
-    this.rules = rules;
-    this.root = Fields.inHeap(root);
+  Immutables(PlannedCopy walk) {
+    this.walk = walk;
+    rules = walk.rules;
+    Fields.inHeap(walk.root); // Its fields are read before the walk has visited it.
   }
 
   /** The plan must have a {@link CopyPlan#state}. */
@@ -68,7 +69,7 @@ final class Immutables {
     CopyPlan plan = rules.plan(part);
     boolean settled =
         plan.value
-            || (plan.singletons != null && plan.singletons.contains(part, part == root))
+            || walk.sharesSingleton(part, plan)
             || (plan.treatment == Treatment.ARRAY && Immutability.isToken(part))
             || (part.getClass() == Object.class
                 && !plan.isOpaque()

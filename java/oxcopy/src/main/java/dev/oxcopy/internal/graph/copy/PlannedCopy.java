@@ -7,6 +7,7 @@ import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
 import dev.oxcopy.internal.graph.sharing.Immutability;
+import dev.oxcopy.internal.graph.sharing.Singletons;
 import dev.oxcopy.internal.graph.tables.Copy;
 import dev.oxcopy.internal.graph.tables.Findings;
 import dev.oxcopy.internal.graph.tables.Repairs;
@@ -30,6 +31,7 @@ abstract class PlannedCopy extends Copy {
   @Nullable PartCopies parts;
   @Nullable Markers markers;
   private @Nullable Immutables immutables;
+  private Singletons.@Nullable Index singletons;
 
   /** How many objects the copy has, with the insides of collections. */
   long count;
@@ -60,18 +62,26 @@ abstract class PlannedCopy extends Copy {
 
   /** Whether this one object is shared: by a rule, as a singleton, or as it is immutable. */
   final boolean sharesInstance(Object original, CopyPlan plan) {
-    if (rules.sharesInstance(original)) {
-      return true;
-    } else if (plan.singletons != null
-        && plan.singletons.contains(original, original == root)
-        && !holdsReplaced(original, plan)) {
-      sharesMutable = true;
+    if (rules.sharesInstance(original) || sharesSingleton(original, plan)) {
       return true;
     } else if (plan.state == null) {
       return false;
     }
-    immutables = immutables != null ? immutables : new Immutables(rules, root);
+    immutables = immutables != null ? immutables : new Immutables(this);
     return immutables.contains(original, plan);
+  }
+
+  /** Whether this is a singleton that no rule would change. */
+  final boolean sharesSingleton(Object original, CopyPlan plan) {
+    if (plan.singletons == null) {
+      return false;
+    }
+    singletons = singletons != null ? singletons : new Singletons.Index();
+    boolean shared =
+        plan.singletons.contains(original, original == root, singletons)
+            && !holdsReplaced(original, plan);
+    sharesMutable |= shared;
+    return shared;
   }
 
   /** Whether an object that the walk has not copied is shared as a marker. */
@@ -111,6 +121,7 @@ abstract class PlannedCopy extends Copy {
       if (value != null
           && !isValue(value)
           && (plan(value).isOpaque()
+              || rules.sharesInstance(value)
               || (plan(value).alwaysCopied
                   && plan.shape.read(copy, slot) == value
                   && !Immutability.isToken(value)))) {

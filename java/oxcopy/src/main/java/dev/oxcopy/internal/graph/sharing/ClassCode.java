@@ -36,15 +36,17 @@ public final class ClassCode {
     NEST,
     /** The method makes an instance of the owner, which is of the same nest. */
     NEW,
+    /** It may make that instance even if none of the static fields that it tests is null. */
+    EAGER,
     /** The named field has {@code @LazyInit}, or is private and only {@code hashCode} sets it. */
     CACHE,
-    /** {@code hashCode} sets the named {@code int} field. */
+    /** {@code hashCode}, or a method like it, sets the named {@code int} field. */
     REMEMBERS,
     /** The class reads this static field, of type {@code Object}, array or {@code ThreadLocal}. */
     TOKEN,
     /** The class reads this static field, of any other reference type. */
     READS,
-    /** The class compares this static field with {@code ==}. */
+    /** The class compares this static field with {@code ==}, or in a compare-and-set. */
     COMPARES,
     /** The method tests this static field for null. */
     TESTS,

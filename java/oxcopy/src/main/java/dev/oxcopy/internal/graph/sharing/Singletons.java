@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +53,31 @@ public final class Singletons {
     return known.fields.length == 0 && known.tables.isEmpty() ? null : known;
   }
 
+  /** The members of the closed sets that one walk has met, so that it reads each table once. */
+  public static final class Index {
+    private @Nullable Map<Singletons, Set<Object>> sets;
+
+    private Set<Object> membersOf(Singletons singletons) {
+      sets = sets != null ? sets : new IdentityHashMap<>(2);
+      Set<Object> members = sets.get(singletons);
+      if (members == null) {
+        List<@Nullable Object> held = singletons.held();
+        members = Collections.newSetFromMap(new IdentityHashMap<>(held.size()));
+        members.addAll(held);
+        sets.put(singletons, members);
+      }
+      return members;
+    }
+  }
+
   /** As a root, the one instance of a Java singleton is taken for a template, and is not one. */
-  public boolean contains(Object instance, boolean isRoot) {
+  public boolean contains(Object instance, boolean isRoot, Index index) {
     boolean found = false;
     for (int i = 0; i < fields.length && !found; i++) {
       found = fields[i].value() == instance;
     }
-    if (found ? evenAsRoot || !isRoot : tables.isEmpty()) {
+    found = found || (!tables.isEmpty() && index.membersOf(this).contains(instance));
+    if (!found || evenAsRoot || !isRoot) {
       return found;
     }
     Class<?> above = instance.getClass().getSuperclass();
@@ -66,12 +85,12 @@ public final class Singletons {
         ClassCode.of(above).readable && Types.isNestedIn(instance.getClass(), above)
             ? above
             : instance.getClass();
-    boolean others = false;
-    for (Object held : held()) {
-      found |= held == instance;
-      others |= held != instance && kind.isInstance(held);
+    for (Object held : index.membersOf(this)) {
+      if (held != instance && kind.isInstance(held)) {
+        return true;
+      }
     }
-    return found && (others || !isRoot);
+    return false;
   }
 
   private List<@Nullable Object> held() {
@@ -183,9 +202,14 @@ public final class Singletons {
     return fields.isEmpty() ? null : new Singletons(fields, List.of(), false);
   }
 
-  /** The static fields for a {@code type} that a method both tests for null and sets. */
+  /** The static fields that a method sets, if it makes a {@code type} only when one is null. */
   private static List<StaticField> lazy(Class<?> maker, String method, Class<?> type) {
     ClassCode code = ClassCode.of(maker);
+    for (Fact made : code.in(method, Kind.EAGER)) {
+      if (made.owner().equals(type.getName())) {
+        return List.of();
+      }
+    }
     Set<String> stored = new HashSet<>();
     Set<String> names = new HashSet<>();
     code.in(method, Kind.STORES).forEach(field -> stored.add(field.name()));

@@ -8,6 +8,7 @@ import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
 import dev.oxcopy.internal.graph.sharing.Sharing;
+import dev.oxcopy.internal.graph.sharing.Singletons;
 import dev.oxcopy.internal.graph.walk.FieldRule;
 import dev.oxcopy.internal.graph.walk.Visited;
 import dev.oxcopy.internal.graph.walk.WeakSet;
@@ -97,12 +98,12 @@ public final class SizeRules {
   }
 
   /** Whether this one object is left out, whatever holds it. A root is taken for a template. */
-  boolean skips(Object object, SizePlan plan, boolean isRoot) {
+  boolean skips(Object object, SizePlan plan, boolean isRoot, Singletons.Index index) {
     if (baseline != null && baseline.contains(object)) {
       return true;
     }
     return plan.skipsShared
-        && ((plan.singletons != null && plan.singletons.contains(object, isRoot))
+        && ((plan.singletons != null && plan.singletons.contains(object, isRoot, index))
             || (plan.instances != null
                 && (!isRoot || Types.isJdk(object.getClass()))
                 && plan.instances.contains(object))

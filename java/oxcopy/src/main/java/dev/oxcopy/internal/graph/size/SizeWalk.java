@@ -4,6 +4,7 @@ import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.sharing.Constants;
+import dev.oxcopy.internal.graph.sharing.Singletons;
 import dev.oxcopy.internal.graph.walk.ConcurrentKind;
 import dev.oxcopy.internal.graph.walk.Ints;
 import dev.oxcopy.internal.graph.walk.Visited;
@@ -48,6 +49,7 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
   private long offHeapBytes;
   private long mappedBytes;
   private @Nullable Stop stop;
+  private Singletons.@Nullable Index singletons;
 
   /** Ends a walk at the first object that a limit has no room for. */
   public static final class Stop extends RuntimeException {
@@ -249,7 +251,8 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
 
   /** Whether the object is left out for what it is, or as a constant that its holder names. */
   private boolean isShared(int holder, Object object, SizePlan plan) {
-    if (rules.skips(object, plan, holder == Visited.NONE)) {
+    singletons = singletons != null ? singletons : new Singletons.Index();
+    if (rules.skips(object, plan, holder == Visited.NONE, singletons)) {
       return true;
     } else if (!plan.skipsShared || holder == Visited.NONE) {
       return false;

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentMap;
 import java.util.function.IntPredicate;
 
 /**
@@ -114,11 +113,9 @@ final class Faults {
       keys.add(key);
       left -= copy.isValue(key) ? 0 : 1;
     }
-    // A cache counts entries that have expired, which its iterator leaves out.
-    unsound =
-        left > 0
-            && keys.size() != JdkTable.size(collection)
-            && !(collection instanceof ConcurrentMap);
+    // An iterator may look each key up and leave out those that it can't find. A cache with expired
+    // entries miscounts too, but then so does its original, and the copy stands with hashes kept.
+    unsound = left > 0 && keys.size() != JdkTable.size(collection);
   }
 
   private boolean passes(IntPredicate test, int place) {

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph.tables;
 
+import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
 import java.lang.ref.Reference;
@@ -23,10 +24,12 @@ final class KeySearch {
 
   @Nullable Object comparator;
 
+  private final Copy copy;
   private final Object structure;
 
   /** It leaves out what lies in or behind the objects in {@code seen}, and adds to those. */
   KeySearch(Copy copy, Object structure, Set<Object> seen) {
+    this.copy = copy;
     this.structure = structure;
     copy.traverse(
         structure,
@@ -44,6 +47,9 @@ final class KeySearch {
     boolean near = isNear(type);
     boolean node =
         isNode(value, near) && !(field == null && type.isArray() && !(value instanceof Object[]));
+    if (comparator == null && node && !erased && !copy.isEntered(value)) {
+      comparator = comparatorIn(value);
+    }
     if (erased || !node) {
       keys.add(value);
       if (holder != structure) {
@@ -51,6 +57,19 @@ final class KeySearch {
       }
     }
     return node || (near && !Types.isJdk(type));
+  }
+
+  /** The search enters no shared node, but a tree may keep its order in its immutable leaf. */
+  private static @Nullable Object comparatorIn(Object node) {
+    Shape shape = Shape.of(node);
+    for (Slot slot : shape.slots()) {
+      if (slot.isReference()
+          && !slot.isErased()
+          && shape.read(node, slot) instanceof Comparator<?> order) {
+        return order;
+      }
+    }
+    return null;
   }
 
   private boolean isNear(Class<?> type) {

@@ -238,6 +238,8 @@ public final class KeyUse {
         for (Class<?> at = owner; at != null && !at.isInterface(); at = at.getSuperclass()) {
           unknown &= !ClassCode.of(at).has(method, Kind.CODE);
         }
+        // A hasher that the structure holds may hand the work on to any function.
+        unknown |= !own && namesHash(method) && hasField(start, owner);
         hashes |= unknown;
         identity |= unknown;
       } else if (ofHashCode || !(NOT_PLACING.contains(method) || method.endsWith("$"))) {

@@ -37,6 +37,9 @@ public final class Repairs {
   /** The other objects that depend on their keys. */
   private final BitSet structures = new BitSet();
 
+  /** Those of which a rule shares a part with the original, so that they must not be written to. */
+  private final BitSet partlyShared = new BitSet();
+
   /** Those of {@link #asked} that failed in the last round. */
   private final Map<Integer, Faults> failed = new LinkedHashMap<>();
 
@@ -71,9 +74,10 @@ public final class Repairs {
     asked.set(number);
   }
 
-  /** Takes an object that {@link KeyUse#dependsOnKeys}. Only one that is all ours may be asked. */
-  public void addForeign(int number, boolean mayBeAsked) {
-    (mayBeAsked && KeyUse.of(copy.visited.get(number).getClass()).askable ? asked : structures)
+  /** Takes an object that {@link KeyUse#dependsOnKeys}, and whether no rule shares a part of it. */
+  public void addForeign(int number, boolean allOurs) {
+    partlyShared.set(number, !allOurs);
+    (allOurs && KeyUse.of(copy.visited.get(number).getClass()).askable ? asked : structures)
         .set(number);
   }
 
@@ -220,6 +224,7 @@ public final class Repairs {
       }
       return true;
     } else if (!faults.unasked
+        && !partlyShared.get(number)
         && LibraryTables.canRebuild(made.getClass())
         && !copy.wasHandedOut(number)
         && !copy.findings().notRebuilt.contains(original)
