@@ -117,8 +117,8 @@ impl Reach {
     ) -> bool {
         let lent = match (self, downcall) {
             (Self::Pinned(_), _) => pin::with(env, from, to, work).is_ok(),
-            // SAFETY: `pays` shows both arrays to be humongous, and their references keep them alive.
             (Self::Humongous { header, region }, _) => {
+                // SAFETY: `pays` shows both arrays to be humongous, and their references keep them alive.
                 self.pays(from, to) && unsafe { header.lend(from, to, region, work) }
             }
             (Self::InDowncall { header, accept }, Some(downcall)) => {
@@ -229,7 +229,7 @@ impl Header {
             let array = window.array();
             let object = AtomicPtr::<u8>::from_ptr(array.object().raw().cast()).load(Relaxed);
             let length = || AtomicI32::from_ptr(object.add(self.length).cast()).load(Relaxed);
-            (object.addr() % alignment == 0 && length() as usize == array.length())
+            (object.addr().is_multiple_of(alignment) && length() as usize == array.length())
                 .then(|| object.add(self.elements + window.offset()))
         };
         let both = address(from).zip(address(to));

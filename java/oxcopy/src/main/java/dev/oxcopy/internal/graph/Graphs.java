@@ -14,6 +14,13 @@ public final class Graphs {
   /** Why this JVM is refused, or null. */
   private static volatile @Nullable String unsupported;
 
+  private static final class SetUp implements Runnable {
+    @Override
+    public void run() {
+      setUp();
+    }
+  }
+
   private Graphs() {}
 
   /**
@@ -24,6 +31,7 @@ public final class Graphs {
    */
   public static void prepare() {
     if (!prepared) {
+      Headroom.lendStack(new SetUp());
       setUp();
     }
   }

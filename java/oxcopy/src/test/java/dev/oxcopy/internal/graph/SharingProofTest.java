@@ -125,6 +125,11 @@ class SharingProofTest {
     public int hashCode() {
       return hash;
     }
+
+    @Override
+    public boolean equals(Object other) {
+      return this == other;
+    }
   }
 
   /** It looks at its static field and sets it, but makes a new instance each time. */
@@ -195,6 +200,11 @@ class SharingProofTest {
     @Override
     public int hashCode() {
       return memo != 0 ? memo : (memo = text.hashCode());
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return this == other;
     }
   }
 

@@ -353,7 +353,7 @@ class LoaderTest {
   @Test
   void aRuntimeWithOnlyTheBaseModuleStillCopies() {
     assertThat(status("--limit-modules=java.base"))
-        .contains("from the jar", "collector UNKNOWN", "result 7");
+        .contains("from the jar", "long UTF-8: in Rust", "Sizes and DeepCopy: ready", "result 7");
   }
 
   /** Why the library does not load with these properties, from the real jar or a changed one. */
