@@ -126,7 +126,8 @@ public final class Session implements Engine {
   }
 
   /**
-   * Gives why Rust can't be used, or null. {@code Oxcopy.status()} would tell too, but it sets up parts of the library that the agent has no use for.
+   * Gives why Rust can't be used, or null. {@code Oxcopy.status()} would tell too, but it sets up
+   * parts of the library that the agent has no use for.
    */
   private static @Nullable String startLibrary() {
     if (!Library.isAvailable()) {

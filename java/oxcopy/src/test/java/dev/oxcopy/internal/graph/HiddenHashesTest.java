@@ -10,7 +10,7 @@ import dev.oxcopy.DeepCopyException;
 import dev.oxcopy.internal.graph.far.Hasher;
 import it.unimi.dsi.fastutil.objects.Object2ObjectOpenHashMap;
 import java.util.AbstractMap;
-import java.util.ArrayList;
+import io.vavr.collection.TreeSet;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -130,23 +130,12 @@ class HiddenHashesTest {
         .allMatch(part -> result.copy().contains(PersistentVector.create(result.copyOf(part), 1)));
   }
 
-  record Leaf<K>(Comparator<K> order) {}
-
-  /** It has its comparator in a leaf that is shared, as Vavr's trees do. */
-  record Sorted<K>(K key, Sorted<K> next, Leaf<K> leaf) {
-    boolean isInOrder() {
-      return next == null || (leaf.order().compare(key, next.key) <= 0 && next.isInOrder());
-    }
-  }
-
   @Test
   void aTreeWithItsComparatorInASharedLeafIsInOrder() {
-    Leaf<Object> leaf = new Leaf<>(Comparator.comparingInt(System::identityHashCode));
-    Sorted<Object> sorted = null;
-    for (Object key : keys().stream().sorted(leaf.order().reversed()).toList()) {
-      sorted = new Sorted<>(key, sorted, leaf);
-    }
-    assertThat(DeepCopy.of(sorted).isInOrder()).isTrue();
+    List<Object> keys = keys();
+    TreeSet<Object> set = TreeSet.ofAll(Comparator.comparingInt(System::identityHashCode), keys);
+    var result = DeepCopy.builder().build().copyWithMapping(set);
+    assertThat(keys).allMatch(key -> result.copy().contains(result.copyOf(key)));
   }
 
   static final class Versioned {
@@ -176,13 +165,12 @@ class HiddenHashesTest {
     for (int id = 0; id < 30; id++) {
       map.put(new Versioned(id), id);
     }
-    List<Integer> before = new ArrayList<>(map.values());
     DeepCopy.Copier copier =
         DeepCopy.builder()
             .shareField(map.getClass(), "value")
             .nullifyField(Versioned.class, "version")
             .build();
     assertThatThrownBy(() -> copier.copy(map)).isInstanceOf(DeepCopyException.class);
-    assertThat(map.values()).containsExactlyElementsOf(before);
+    assertThat(map).hasSize(30).allSatisfy((key, value) -> assertThat(value).isEqualTo(key.id[0]));
   }
 }

@@ -1,7 +1,7 @@
 package dev.oxcopy.agent.core.replacements.text;
 
-import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.config.Headroom;
+import dev.oxcopy.internal.config.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**
