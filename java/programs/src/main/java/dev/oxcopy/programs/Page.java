@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
  */
 @Command(name = "page")
 final class Page implements Callable<Integer> {
-  static final List<Integer> RELEASES = List.of(17, 21, 25);
+  private static final List<Integer> RELEASES = List.of(17, 21, 25);
 
   @Parameters(index = "0")
   private Path results = Path.of("");
@@ -72,6 +72,10 @@ final class Page implements Callable<Integer> {
     cells.add(side == Side.DEFLATE ? "`deflate`" : "none");
     DoubleSummaryStatistics range = new DoubleSummaryStatistics();
     for (int release : RELEASES) {
+      if (!Files.exists(Result.file(results, program.id(), release))) {
+        cells.add("not run");
+        continue;
+      }
       Result result = read(program.id(), release);
       if (!result.sound()) {
         throw new IllegalArgumentException(
@@ -81,6 +85,9 @@ final class Page implements Callable<Integer> {
       cells.add(times(speeds.getPercentile(50)));
       range.accept(speeds.getMin());
       range.accept(speeds.getMax());
+    }
+    if (range.getCount() == 0) {
+      throw new IllegalArgumentException(results + " has no result of " + program.id() + ".");
     }
     cells.addAll(List.of(times(range.getMin()), times(range.getMax())));
     return row(cells);

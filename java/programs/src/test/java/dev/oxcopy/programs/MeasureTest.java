@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.oxcopy.programs.Result.Run;
 import dev.oxcopy.programs.Result.Setup;
-import dev.oxcopy.programs.apps.Catalog;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,16 +75,15 @@ class MeasureTest {
 
   @Test
   void everyPublishedRunUnderTheAgentHadItsInflaterLive() throws IOException {
-    for (Catalog.Entry program : Catalog.ALL) {
-      for (int release : Page.RELEASES) {
-        Path file = Result.file(DOCS.resolve("results/programs"), program.id(), release);
-        for (Map<Side, Run> trial : Result.read(file).orElseThrow().trials()) {
-          trial.forEach(
-              (side, run) ->
-                  assertThat(run.hookCalls().containsKey("Inflater"))
-                      .as("%s in %s", side, file)
-                      .isEqualTo(side != Side.JDK));
-        }
+    File[] files = DOCS.resolve("results/programs").toFile().listFiles();
+    assertThat(files).isNotEmpty();
+    for (File file : files) {
+      for (Map<Side, Run> trial : Result.read(file.toPath()).orElseThrow().trials()) {
+        trial.forEach(
+            (side, run) ->
+                assertThat(run.hookCalls().containsKey("Inflater"))
+                    .as("%s in %s", side, file)
+                    .isEqualTo(side != Side.JDK));
       }
     }
   }
