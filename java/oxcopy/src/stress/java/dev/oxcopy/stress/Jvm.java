@@ -47,6 +47,11 @@ record Jvm(int release, String collector, String flag) {
     };
   }
 
+  /** What a scenario may use up. Shenandoah takes minutes over a heap that is full to the brim. */
+  List<String> shortages() {
+    return collector.equals("Shenandoah") ? List.of("stack") : List.of("heap", "stack");
+  }
+
   /** Runs a scenario, and prints and returns its output, all of which must match the pattern. */
   String run(Class<?> scenario, String flags, String pattern, Object... arguments) {
     List<String> command = command("-XX:+UnlockDiagnosticVMOptions " + flags);

@@ -109,7 +109,7 @@ class StressRun {
   @MethodSource("collectors")
   void wholeShifts(Jvm jvm) {
     assumeTrue(jvm.starts(), "this JDK lacks the collector");
-    for (String lacking : List.of("heap", "stack")) {
+    for (String lacking : jvm.shortages()) {
       jvm.run(WholeShifts.class, EAGER + " " + CRAMPED, "[1-9]\\d* whole, 0 broken", lacking);
     }
   }
@@ -118,7 +118,7 @@ class StressRun {
   @MethodSource("collectors")
   void firstUse(Jvm jvm) {
     assumeTrue(jvm.starts(), "this JDK lacks the collector");
-    for (String lacking : List.of("heap", "stack")) {
+    for (String lacking : jvm.shortages()) {
       jvm.run(Cramped.class, CRAMPED, "all set up", lacking, "cold");
       jvm.run(Cramped.class, CRAMPED, "all set up", lacking, "status");
     }
