@@ -25,6 +25,8 @@ mod references;
 mod runtime;
 mod scratch;
 mod string;
+mod string_job;
+mod tally;
 mod transcode;
 mod transfer;
 mod zip;

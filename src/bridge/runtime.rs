@@ -11,6 +11,7 @@ use super::string::StringFields;
 use super::transfer::{Reach, Totals};
 use crate::checks::Jdk;
 use crate::copy::{Engine, Tuning};
+use crate::text::strings;
 
 pub struct Runtime {
     pub jdk: Jdk,
@@ -18,6 +19,7 @@ pub struct Runtime {
     pub objects: Objects,
     pub reach: Reach,
     pub engine: Engine,
+    pub string_kernel: strings::Kernel,
     /// The most bytes that are copied between two chances for a safepoint.
     pub slice: usize,
     pub totals: Totals,
@@ -32,6 +34,7 @@ pub fn start(env: &Env<'_>, jdk: Jdk, reach: Reach, tuning: Tuning, slice: usize
         strings: StringFields::find(env)?,
         objects: Objects::new(env)?,
         reach,
+        string_kernel: strings::Kernel::beside(tuning.kernel),
         engine: Engine::new(tuning),
         slice,
         totals: Totals::default(),

@@ -1,4 +1,4 @@
-//! The scratch memory through which Java transcodes what a downcall can't reach.
+//! The scratch memory through which Java hands over text that a downcall can't reach.
 //!
 //! Java claims a slot, copies a slice in, calls Rust and copies the result out. So nothing is
 //! pinned, and Rust never touches memory that another thread can free or unmap.
@@ -7,7 +7,7 @@ use std::cell::UnsafeCell;
 
 use super::env::{Env, Object};
 use super::error::Result;
-use super::transcode;
+use super::{string_job, transcode};
 
 pub const SLOTS: usize = 256;
 
@@ -58,4 +58,16 @@ pub unsafe fn step(job: i32, slot: usize, len: usize, at: usize, room: usize) ->
         let dst = output.get().cast::<u8>().add(at);
         transcode::step(job, input.get().cast(), len, dst, room)
     }
+}
+
+/// Does a string's job on the first `len` bytes of a slot's input. The output is its second range.
+///
+/// # Safety
+/// As for [`step`].
+#[inline]
+pub unsafe fn string_step(job: i32, slot: usize, len: usize, argument: i32) -> i64 {
+    assert!(len <= INPUT && string_job::most_of_second(len, job, argument) <= OUTPUT);
+    let Slot { input, output } = &POOL[slot];
+    // SAFETY: both ranges lie in the slot, from which the claim keeps other threads.
+    unsafe { string_job::step(job, input.get().cast(), len, output.get().cast(), argument) }
 }

@@ -1,9 +1,11 @@
 //! One step of UTF-8 work for Java, however the call came, and the count of such work.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-
 use super::runtime::Runtime;
+use super::tally::Tally;
 use crate::text::utf8::{self, Input, Job, Output, Step};
+
+/// The total behind `Status.utf8Bytes()`.
+pub static BYTES_READ: Tally = Tally::new();
 
 /// Does `job` on `len` bytes, and packs the step as Java's `Step` takes it apart.
 ///
@@ -24,56 +26,6 @@ pub unsafe fn step(job: i32, src: *const u8, len: usize, dst: *mut u8, room: usi
         let input = Input::new(src, len, job.has(Job::STABLE_INPUT), kernel);
         utf8::run(job, input, Output::new(dst, room))
     };
-    count(read as u64);
+    BYTES_READ.add(read as u64);
     i64::from(wide) << 63 | (made as i64) << 32 | i64::from(stopped) << 31 | read as i64
-}
-
-/// The total behind `Status.utf8Bytes()`.
-pub fn bytes_read() -> u64 {
-    (STRIPES.iter())
-        .map(|stripe| stripe.owners.load(Relaxed) + stripe.others.load(Relaxed))
-        .sum()
-}
-
-/// A part of the count. The first thread to use it needs no atomic addition, which would be a sixth
-/// of a short call.
-#[repr(align(128))]
-struct Stripe {
-    owner: AtomicUsize,
-    owners: AtomicU64,
-    others: AtomicU64,
-}
-
-static STRIPES: [Stripe; 256] = [const {
-    Stripe {
-        owner: AtomicUsize::new(0),
-        owners: AtomicU64::new(0),
-        others: AtomicU64::new(0),
-    }
-}; 256];
-
-#[inline]
-fn count(bytes: u64) {
-    let me = thread_id();
-    let stripe = &STRIPES[((me as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize];
-    let claim = || stripe.owner.compare_exchange(0, me, Relaxed, Relaxed);
-    let owner = stripe.owner.load(Relaxed);
-    if owner == me || owner == 0 && claim().is_ok() {
-        (stripe.owners).store(stripe.owners.load(Relaxed) + bytes, Relaxed);
-    } else {
-        stripe.others.fetch_add(bytes, Relaxed);
-    }
-}
-
-/// Never zero, and not that of another live thread.
-#[inline]
-fn thread_id() -> usize {
-    #[cfg(unix)]
-    // SAFETY: it has no conditions.
-    return unsafe { libc::pthread_self() } as usize;
-    #[cfg(not(unix))]
-    {
-        thread_local!(static PLACE: u8 = const { 0 });
-        PLACE.with(|place| std::ptr::from_ref(place).addr())
-    }
 }

@@ -2,7 +2,7 @@
 
 use crate::bridge::env::Object;
 use crate::bridge::string::JavaString;
-use crate::bridge::{scratch, transcode};
+use crate::bridge::{scratch, string_job, transcode};
 use crate::text::utf8::Job;
 
 natives! {
@@ -24,6 +24,19 @@ natives! {
     }
 
     fn bytesRead(_) -> i64 {
-        Ok(transcode::bytes_read() as i64)
+        Ok(transcode::BYTES_READ.total() as i64)
+    }
+
+    fn stringConstants(env) -> Option<JavaString<'a>> {
+        JavaString::from_ascii(env, &string_job::constants()).map(Some)
+    }
+
+    fn stringStep(_, job: i32, slot: i32, len: i32, argument: i32) -> i64 {
+        // SAFETY: the slot is claimed.
+        Ok(unsafe { scratch::string_step(job, slot as usize, len as usize, argument) })
+    }
+
+    fn stringBytesRead(_) -> i64 {
+        Ok(string_job::BYTES_READ.total() as i64)
     }
 }

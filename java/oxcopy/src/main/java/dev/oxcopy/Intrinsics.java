@@ -1,13 +1,15 @@
 package dev.oxcopy;
 
 import dev.oxcopy.internal.copy.CopyRouter;
+import dev.oxcopy.internal.utf8.StringRouter;
 import java.util.Arrays;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A drop-in for {@code System.arraycopy}, {@code Arrays.copyOf} and {@code String.charAt} that
- * sends each call to the faster side: primitive copies of megabytes to Rust, and all else to the
- * JDK.
+ * A drop-in for {@code System.arraycopy}, {@code Arrays.copyOf}, {@code String.charAt} and the
+ * methods that loop over a string. It sends each call to the faster side: primitive copies of
+ * megabytes and long strings to Rust, and all else to the JDK.
  *
  * <pre>{@code
  * Intrinsics.arraycopy(frame, 0, backup, 0, frame.length);
@@ -412,5 +414,86 @@ public final class Intrinsics {
     } else {
       CopyRouter.getChars(s, begin, end, dst, dstBegin);
     }
+  }
+
+  /**
+   * Converts a string to lower case, as {@link String#toLowerCase(Locale)} does.
+   *
+   * @param s the string
+   * @param locale whose rules to follow
+   * @return the string itself if the JDK would return it, and else a new one
+   */
+  public static String toLowerCase(String s, Locale locale) {
+    return s.length() < StringRouter.changeFrom
+        ? s.toLowerCase(locale)
+        : StringRouter.toLowerCase(s, locale);
+  }
+
+  /**
+   * Converts a string to upper case, as {@link String#toUpperCase(Locale)} does.
+   *
+   * @param s the string
+   * @param locale whose rules to follow
+   * @return the string itself if the JDK would return it, and else a new one
+   */
+  public static String toUpperCase(String s, Locale locale) {
+    return s.length() < StringRouter.changeFrom
+        ? s.toUpperCase(locale)
+        : StringRouter.toUpperCase(s, locale);
+  }
+
+  /**
+   * Compares two strings without regard to case, as {@link String#equalsIgnoreCase} does.
+   *
+   * @param s the string
+   * @param other the string to compare it with, or null
+   * @return whether they differ in nothing but case
+   */
+  public static boolean equalsIgnoreCase(String s, @Nullable String other) {
+    return s.length() < StringRouter.changeFrom
+        ? s.equalsIgnoreCase(other)
+        : StringRouter.equalsIgnoreCase(s, other);
+  }
+
+  /**
+   * Replaces every occurrence of a char, as {@link String#replace(char, char)} does.
+   *
+   * @param s the string
+   * @param from the char to find
+   * @param to the char to write in its place
+   * @return the string itself if nothing changes, and else a new one
+   */
+  public static String replace(String s, char from, char to) {
+    return s.length() < StringRouter.changeFrom
+        ? s.replace(from, to)
+        : StringRouter.replace(s, from, to);
+  }
+
+  /**
+   * Finds the first occurrence of a part, as {@link String#indexOf(String, int)} does.
+   *
+   * @param s the string to search
+   * @param part the string to find
+   * @param from the first index to try; it may lie outside the string
+   * @return the index at which the part starts, or -1
+   */
+  public static int indexOf(String s, String part, int from) {
+    return s.length() < StringRouter.findFrom
+        ? s.indexOf(part, from)
+        : StringRouter.indexOf(s, part, from);
+  }
+
+  /**
+   * Finds the last occurrence of a code point, as {@link String#lastIndexOf(int, int)} does.
+   *
+   * @param s the string to search
+   * @param ch the code point to find
+   * @param from the last index to try; it may lie outside the string
+   * @return the index at which the code point starts, or -1
+   */
+  public static int lastIndexOf(String s, int ch, int from) {
+    return s.length() < StringRouter.findLastFrom
+        ? s.lastIndexOf(ch, from)
+        : StringRouter.lastIndexOf(s, ch, from);
   }
 }

@@ -1,13 +1,15 @@
 package dev.oxcopy;
 
 import dev.oxcopy.internal.copy.NativeCopies;
+import dev.oxcopy.internal.utf8.NativeStrings;
 import java.util.Arrays;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code System.arraycopy}, {@code Arrays.copyOf} and {@code String.charAt}, with every call
- * checked and carried out in Rust. Results, exceptions and their messages are the running JDK's. A
- * null argument throws {@link NullPointerException}.
+ * {@code System.arraycopy}, {@code Arrays.copyOf}, {@code String.charAt} and the methods that loop
+ * over a string, with every call checked and carried out in Rust. Results, exceptions and their
+ * messages are the running JDK's. A null argument throws {@link NullPointerException}.
  *
  * <p>This class is for study and comparison: a small call is several times slower than the JDK's,
  * and a copy of references hundreds of times. In production use {@link Intrinsics}.
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * <p>From JDK 22 a call is a critical downcall. On older JDKs, for {@code boolean[]}, and with
  * {@code -Doxcopy.crossing=jni}, it is a JNI call. That copies in place where it can do so without
  * harm to the collector, and else through a small buffer. {@link Oxcopy#status} says which.
+ *
+ * <p>The methods on case say which rare texts they leave to the JDK. They, {@code replace} and the
+ * searches also leave it a call that finds the heap full, or 256 other threads in such calls.
  *
  * <p>Without the native library every method throws an {@link UnsatisfiedLinkError} that says why.
  */
@@ -420,5 +425,79 @@ public final class NativeIntrinsics {
   public static char utf16CharAt(byte[] value, int index) {
     NativeCopies.require();
     return NativeCopies.storedCharAt(value, false, index);
+  }
+
+  /**
+   * Converts a string to lower case, as {@link String#toLowerCase(Locale)} does. The JDK does it
+   * for Turkish, Azeri and Lithuanian, and for a text with Σ or İ, or with a script beyond U+FFFF
+   * that has cases.
+   *
+   * @param s the string
+   * @param locale whose rules to follow
+   * @return the string itself if the JDK would return it, and else a new one
+   */
+  public static String toLowerCase(String s, Locale locale) {
+    return NativeStrings.toCase(s, locale, false);
+  }
+
+  /**
+   * Converts a string to upper case, as {@link String#toUpperCase(Locale)} does. The JDK does it
+   * for Turkish, Azeri and Lithuanian; for a text with a letter that becomes several, such as ß, or
+   * with a script beyond U+FFFF that has cases; and for Latin1 with µ or ÿ.
+   *
+   * @param s the string
+   * @param locale whose rules to follow
+   * @return the string itself if the JDK would return it, and else a new one
+   */
+  public static String toUpperCase(String s, Locale locale) {
+    return NativeStrings.toCase(s, locale, true);
+  }
+
+  /**
+   * Compares two strings without regard to case, as {@link String#equalsIgnoreCase} does. The JDK
+   * does it if their first difference, other than of case, is in a surrogate.
+   *
+   * @param s the string
+   * @param other the string to compare it with, or null
+   * @return whether they differ in nothing but case
+   */
+  public static boolean equalsIgnoreCase(String s, @Nullable String other) {
+    return NativeStrings.equalsIgnoreCase(s, other);
+  }
+
+  /**
+   * Replaces every occurrence of a char, as {@link String#replace(char, char)} does.
+   *
+   * @param s the string
+   * @param from the char to find
+   * @param to the char to write in its place
+   * @return the string itself if nothing changes, and else a new one
+   */
+  public static String replace(String s, char from, char to) {
+    return NativeStrings.replace(s, from, to);
+  }
+
+  /**
+   * Finds the first occurrence of a part, as {@link String#indexOf(String, int)} does.
+   *
+   * @param s the string to search
+   * @param part the string to find
+   * @param from the first index to try; it may lie outside the string
+   * @return the index at which the part starts, or -1
+   */
+  public static int indexOf(String s, String part, int from) {
+    return NativeStrings.indexOf(s, part, from);
+  }
+
+  /**
+   * Finds the last occurrence of a code point, as {@link String#lastIndexOf(int, int)} does.
+   *
+   * @param s the string to search
+   * @param ch the code point to find
+   * @param from the last index to try; it may lie outside the string
+   * @return the index at which the code point starts, or -1
+   */
+  public static int lastIndexOf(String s, int ch, int from) {
+    return NativeStrings.lastIndexOf(s, ch, from);
   }
 }

@@ -10,6 +10,7 @@ import dev.oxcopy.internal.graph.Graphs;
 import dev.oxcopy.internal.load.Build;
 import dev.oxcopy.internal.load.ControlNatives;
 import dev.oxcopy.internal.load.Library;
+import dev.oxcopy.internal.utf8.StringRouter;
 import dev.oxcopy.internal.utf8.Utf8Router;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class Status {
   private final long copiedBytes;
   private final long bufferedBytes;
   private final long utf8Bytes;
+  private final long stringBytes;
 
   /** Lines on the machine, and on where big work goes. */
   private final List<String> routing;
@@ -49,6 +51,7 @@ public final class Status {
     settings = List.copyOf(values);
     String copies = CopyRouter.start();
     String utf8 = Utf8Router.describe();
+    String strings = StringRouter.describe();
     String graphs = available ? prepareGraphs() : "they need the library";
     if (available && !rehearsed) {
       rehearse();
@@ -59,6 +62,7 @@ public final class Status {
     copiedBytes = available ? ControlNatives.copiedBytes() : 0;
     bufferedBytes = available ? ControlNatives.bufferedBytes() : 0;
     utf8Bytes = available ? Utf8Router.bytesRead() : 0;
+    stringBytes = available ? StringRouter.bytesRead() : 0;
     Machine machine = Library.tuning().machine;
     String jni =
         linkFailure != null
@@ -70,6 +74,7 @@ public final class Status {
             "crossing: " + (!available ? "none" : downcalls ? "critical downcalls" : jni),
             "big copies: " + copies,
             "long UTF-8: " + utf8,
+            "long strings: " + strings,
             "Sizes and DeepCopy: " + graphs);
   }
 
@@ -81,6 +86,7 @@ public final class Status {
     copiedBytes = 0;
     bufferedBytes = 0;
     utf8Bytes = 0;
+    stringBytes = 0;
     routing = List.of();
   }
 
@@ -193,6 +199,15 @@ public final class Status {
    */
   public long utf8Bytes() {
     return utf8Bytes;
+  }
+
+  /**
+   * Returns how many bytes of strings Rust was given for case, {@code replace} and searches.
+   *
+   * @return the total since the library was loaded
+   */
+  public long stringBytes() {
+    return stringBytes;
   }
 
   @Override

@@ -44,6 +44,7 @@ public final class Differential {
     Path file = Files.createTempFile("differential", ".txt");
     for (int round = 0; round < rounds; round++) {
       new TextCases(random, log, file).runEach();
+      new StringCases(random, log, file).runEach();
       if (round % 200 == 0) {
         new CopyCases(random, log).runEach();
       }

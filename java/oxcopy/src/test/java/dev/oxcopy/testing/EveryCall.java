@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
 
@@ -28,6 +29,8 @@ public final class EveryCall {
   private final byte[] src = new byte[4 << 20];
   private final byte[] dest = new byte[src.length];
   private final String text = "привет, мир ".repeat(30);
+  private final String upper = text.toUpperCase(Locale.ROOT);
+  private final String book = text.repeat(30);
   private final byte[] utf8 = text.getBytes(UTF_8);
   private final char[] chars = new char[text.length()];
   private final ByteBuffer direct = ByteBuffer.allocateDirect(utf8.length);
@@ -53,6 +56,9 @@ public final class EveryCall {
     Intrinsics.getChars(text, 0, chars.length, chars, 0);
     check(dest[7] == src[7] && Intrinsics.charAt(text, 1) == chars[1]);
     check(Intrinsics.copyOf(utf8, 3)[2] == utf8[2]);
+    check(Intrinsics.toUpperCase(text, Locale.ROOT).equals(upper));
+    check(Intrinsics.equalsIgnoreCase(text, upper) && Intrinsics.lastIndexOf(text, '#', 999) < 0);
+    check(Intrinsics.indexOf(Intrinsics.replace(book, ',', '#'), ",", 0) < 0);
   }
 
   private void inRust() {
@@ -62,6 +68,8 @@ public final class EveryCall {
     check(dest[(1 << 20) + 7] == src[7] && NativeIntrinsics.charAt(text, 1) == chars[1]);
     check(NativeIntrinsics.copyOf(utf8, 3)[2] == utf8[2]);
     check(NativeIntrinsics.codePointAt(text, 1) == chars[1]);
+    check(NativeIntrinsics.toLowerCase(upper, Locale.ROOT).equals(text));
+    check(NativeIntrinsics.indexOf(book, "мир", 0) == NativeIntrinsics.lastIndexOf(text, 'м', 9));
   }
 
   private void text() {

@@ -30,6 +30,7 @@ final class BootClasses {
     open(Object.class);
     hooks = define(Object.class, Templates.HOOKS, Map.of());
     define(Object.class, Templates.TEXT_GUARDS, Map.of());
+    define(Object.class, Templates.WORDS, Map.of());
     field(hooks, "trouble").set(null, trouble);
   }
 

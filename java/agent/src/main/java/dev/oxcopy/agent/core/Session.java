@@ -19,6 +19,7 @@ import dev.oxcopy.agent.core.report.Snapshot;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.load.Library;
 import dev.oxcopy.internal.utf8.Offload;
+import dev.oxcopy.internal.utf8.StringOffload;
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -133,9 +134,11 @@ public final class Session implements Engine {
     if (!Library.isAvailable()) {
       return Library.outcome().reason();
     }
-    return Settings.current().route() == Settings.Route.JDK
-        ? "oxcopy.route is set to jdk"
-        : Offload.start();
+    if (Settings.current().route() == Settings.Route.JDK) {
+      return "oxcopy.route is set to jdk";
+    }
+    StringOffload.start();
+    return Offload.start();
   }
 
   private void replaceCopies(Installer hooks, List<String> patterns)

@@ -30,6 +30,40 @@ public final class AgentSuite {
                     + " bytes at a time, each with a sync flush.")
             .rows("job=deflate", english, "chars=4k,64k")
             .rows("job=deflate-bytes,deflate-flushes", english, "chars=4k"),
+        compared(
+                new Table(
+                    "agent-strings", "Long strings under the agent", StringMethodsBench.class),
+                "wait")
+            .note(
+                "A call does the job on 16 samples. The searches find nothing, replace finds every"
+                    + " space, and equalsIgnoreCase compares a text with itself in the other case."
+                    + " readLine reads 1,024 lines of UTF-8 from memory.")
+            .rows("job=toLowerCase,toUpperCase", english + "," + russian.substring(5), "chars=1k")
+            .rows("job=equalsIgnoreCase,replace,lastIndexOf", english, "chars=1k")
+            .rows("job=indexOf", "text=ascii", "chars=64k")
+            .rows("job=readLine", "text=ascii", "chars=200")
+            .touchedHeap("256m"),
+        compared(
+                new Table(
+                    "agent-strings-short",
+                    "Short strings under the agent",
+                    StringMethodsBench.class),
+                "wait")
+            .note(
+                "A call does the job on 16 samples, or reads 4,096 lines. A job that ends in -near"
+                    + " has its answer within four chars of its start.")
+            .rows("job=toLowerCase,equalsIgnoreCase,replace,lastIndexOf", english, "chars=8")
+            .rows("job=indexOf,readLine", english, "chars=16")
+            .rows("job=equalsIgnoreCase-near,lastIndexOf-near", english, "chars=1k")
+            .rows("job=indexOf-near", english, "chars=16k")
+            .touchedHeap("256m"),
+        new Table("strings-routed", "The string methods of Intrinsics", StringMethodsBench.class)
+            .note("The jobs are those of the agent's tables of strings.")
+            .peer("run", "JDK")
+            .ours("routed", "Intrinsics")
+            .rows("job=toLowerCase,equalsIgnoreCase,replace,lastIndexOf", english, "chars=8,1k")
+            .rows("job=indexOf", "text=ascii", "chars=16,64k")
+            .paired(),
         compared(new Table("agent-text", "Libraries under the agent", LibraryBench.class), "wait")
             .note(
                 "Kafka is its string serializer and deserializer, and protobuf a message of one"

@@ -49,7 +49,9 @@ public final class NativeCopies {
 
   /** As {@link System#arraycopy}. */
   public static void arraycopy(Object src, int srcPos, Object dest, int destPos, int length) {
-    if (length <= Fixed.LINKS.slice / Long.BYTES && src != dest) {
+    // A downcall that ends in an error is repeated, so its ranges must not overlap.
+    if (length <= Fixed.LINKS.slice / Long.BYTES
+        && (src != dest || Math.abs(destPos - srcPos) >= length)) {
       if (!CopyDowncalls.arraycopy(src, srcPos, dest, destPos, length, 0)) {
         ArrayNatives.arraycopy(src, srcPos, dest, destPos, length);
       }

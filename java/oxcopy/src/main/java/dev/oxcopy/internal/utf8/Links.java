@@ -66,11 +66,16 @@ final class Links {
     }
   }
 
-  private void linkDowncalls() {
+  /** Links a function on two ranges of text. */
+  static Downcalls link(String name) {
     Class<?> array = Object.class;
     Class<?>[] parameters = {int.class, array, long.class, int.class, array, long.class, int.class};
+    return Downcalls.link(MethodHandles.lookup(), name, parameters);
+  }
+
+  private void linkDowncalls() {
     try {
-      Downcalls transcode = Downcalls.link(MethodHandles.lookup(), "transcode", parameters);
+      Downcalls transcode = link("transcode");
       fromChars = transcode.taking(char[].class, byte[].class);
       toChars = transcode.taking(byte[].class, char[].class);
       bytes = transcode.taking(byte[].class, byte[].class);

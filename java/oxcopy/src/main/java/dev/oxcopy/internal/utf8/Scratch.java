@@ -71,6 +71,22 @@ final class Scratch {
     return Utf8Natives.step(all, slot, length << shift, at, room);
   }
 
+  /** Does a {@link StringOp} on a range that the input holds. The output is its second range. */
+  long stringStep(int job, byte[] text, int from, int length, int argument) {
+    input.put(0, text, from, length);
+    return Utf8Natives.stringStep(job, slot, length, argument);
+  }
+
+  long stringStep(int job, char[] chars, int from, int count) {
+    inputChars.put(0, chars, from, count);
+    return Utf8Natives.stringStep(job, slot, 2 * count, 0);
+  }
+
+  /** Copies bytes into the output, for a job that reads it. */
+  void load(byte[] bytes, int from, int length) {
+    output.put(0, bytes, from, length);
+  }
+
   /** Copies out the first {@code count} bytes or chars of the output. */
   void store(Object dst, int offset, int count) {
     if (dst instanceof byte[] array) {

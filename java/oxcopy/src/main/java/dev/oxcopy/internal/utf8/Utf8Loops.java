@@ -113,6 +113,15 @@ final class Utf8Loops {
     return i;
   }
 
+  /** Whether 8 to 32 bytes are all ASCII, by words that overlap. It needs {@link #link}. */
+  static boolean isShortAscii(byte[] bytes, int from, int to) {
+    long bits = wholeWord(bytes, from) | wholeWord(bytes, to - 8);
+    if (to - from > 16) {
+      bits |= wholeWord(bytes, from + 8) | wholeWord(bytes, to - 16);
+    }
+    return (bits & HIGH_BITS) == 0;
+  }
+
   /** The index of the first byte that is not ASCII, or {@code to}. */
   static int skipAscii(byte[] bytes, int from, int to) {
     int i = from;
@@ -268,7 +277,8 @@ final class Utf8Loops {
     return word(bytes, i) | word(bytes, i + 8) | word(bytes, i + 16) | word(bytes, i + 24);
   }
 
-  private static long word(byte[] bytes, int index) {
+  /** Eight bytes, the first in the lowest bits. */
+  static long word(byte[] bytes, int index) {
     return linked ? wholeWord(bytes, index) : wordByBytes(bytes, index);
   }
 

@@ -19,4 +19,12 @@ final class Utf8Natives {
   static native long step(int job, int slot, int length, int outputAt, int room);
 
   static native long bytesRead();
+
+  /** The values of {@link StringOp}, as {@code name=value} between commas. */
+  static native String stringConstants();
+
+  /** Does a string's job on the first {@code length} bytes of a slot's input. */
+  static native long stringStep(int job, int slot, int length, int argument);
+
+  static native long stringBytesRead();
 }

@@ -30,6 +30,9 @@ public final class Utf8Router {
   /** Whether {@link Thresholds} may be used. Until then all stays in the JDK. */
   private static boolean configured;
 
+  /** The most bytes for {@link Utf8Loops#isShortAscii}: 0 until it is linked, or to skip it. */
+  private static int shortAscii;
+
   /** Whether Rust is ready. A stale false only sends one more call the long way round. */
   private static boolean awake;
 
@@ -69,7 +72,15 @@ public final class Utf8Router {
         : Utf8Loops.encodedLength(s, begin, end);
   }
 
+  /** Short ASCII is the commonest text of all, so it meets no other test. */
+  @SuppressWarnings("deprecation") // This constructor is a plain copy, and small enough to inline.
   public static String decode(byte[] bytes, int from, int to) {
+    return to - from >= 8 && to - from <= shortAscii && Utf8Loops.isShortAscii(bytes, from, to)
+        ? new String(bytes, 0, from, to - from)
+        : decodeAny(bytes, from, to);
+  }
+
+  private static String decodeAny(byte[] bytes, int from, int to) {
     if (!isWorthDecoding(bytes, from, to)) {
       return !JdkTranscoder.readsOnce && awake
           ? Transcoder.decodeShort(bytes, from, to)
@@ -220,6 +231,7 @@ public final class Utf8Router {
       charset.newEncoder().reset();
     }
     JdkTranscoder.readsOnce = Runtime.version().feature() >= 25;
+    shortAscii = Math.min(DECODE_FROM - 1, 32);
     configured = ENCODE_FROM >= 0;
   }
 }

@@ -2,6 +2,12 @@ package dev.oxcopy.agent.core.replacements;
 
 import dev.oxcopy.agent.core.replacements.copies.ArrayCopy;
 import dev.oxcopy.agent.core.replacements.copies.CopyOf;
+import dev.oxcopy.agent.core.replacements.strings.ChangeCase;
+import dev.oxcopy.agent.core.replacements.strings.EqualsIgnoreCase;
+import dev.oxcopy.agent.core.replacements.strings.IndexOf;
+import dev.oxcopy.agent.core.replacements.strings.LastIndexOf;
+import dev.oxcopy.agent.core.replacements.strings.ReadLine;
+import dev.oxcopy.agent.core.replacements.strings.Replace;
 import dev.oxcopy.agent.core.replacements.text.Decoder;
 import dev.oxcopy.agent.core.replacements.text.Encoder;
 import dev.oxcopy.agent.core.replacements.text.GetBytes;
@@ -22,6 +28,13 @@ public final class Replacements {
           new ReadString(),
           new Decoder(),
           new Encoder(),
+          new ChangeCase.Lower(),
+          new ChangeCase.Upper(),
+          new EqualsIgnoreCase(),
+          new Replace(),
+          new LastIndexOf(),
+          new IndexOf(),
+          new ReadLine(),
           new Inflation(),
           new Deflation(),
           new ArrayCopy(),

@@ -3,6 +3,7 @@ package dev.oxcopy.agent.core.report;
 /** The replacements whose work the report adds up, and gives one piece of advice on. */
 public enum Kind {
   TEXT("Text", "long text"),
+  STRINGS("Strings", "case, searches and lines"),
   INFLATING("Inflating", "inflating"),
   DEFLATING("Deflating", "deflating"),
   COPIES("Copies", "big copies");

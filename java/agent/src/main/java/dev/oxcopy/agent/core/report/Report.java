@@ -197,7 +197,7 @@ public final class Report {
 
   private List<String> optionsFor(Kind kind) {
     return switch (kind) {
-      case TEXT, INFLATING -> List.of();
+      case TEXT, STRINGS, INFLATING -> List.of();
       case DEFLATING -> List.of("deflate");
       // A pattern takes in nested classes, and so needs no '$' that a shell would expand.
       case COPIES ->

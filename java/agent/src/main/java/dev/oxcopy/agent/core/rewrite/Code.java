@@ -72,6 +72,15 @@ public final class Code {
     return ((JumpInsnNode) at(jump)).label;
   }
 
+  /** The index of the instruction that a jump goes to. */
+  public int landing(int jump) {
+    AbstractInsnNode next = target(jump);
+    while (next.getOpcode() < 0) {
+      next = next.getNext();
+    }
+    return instructions.indexOf(next);
+  }
+
   /** Whether the only ways to reach a label are the jumps between two indexes, inclusive. */
   public boolean isReachedOnlyFrom(LabelNode label, int first, int last) {
     for (int i = 0; i < instructions.size(); i++) {

@@ -39,18 +39,21 @@ public final class Templates {
   /** The library's tests of which text is worth a call. The hooks get a copy that they can see. */
   public static final String TEXT_GUARDS = "dev/oxcopy/internal/utf8/Utf8Guards";
 
+  /** What the hooks read arrays with. */
+  public static final String WORDS = BOOT + "Words";
+
   private static final Map<String, String> SHARED_NAMES =
-      Map.of(
-          HOOKS,
-          "java/lang/OxcopyHooks",
-          TEXT_GUARDS,
-          "java/lang/OxcopyText",
-          BOOT + "ForceInline",
-          HOTSPOT + "ForceInline",
-          BOOT + "Fallible",
-          HOTSPOT + "DontInline",
-          BOOT + "Hidden",
-          HOTSPOT + "Hidden");
+      Map.ofEntries(
+          Map.entry(HOOKS, "java/lang/OxcopyHooks"),
+          Map.entry(TEXT_GUARDS, "java/lang/OxcopyText"),
+          Map.entry(WORDS, "java/lang/OxcopyWords"),
+          Map.entry(BOOT + "Jdk$Strings", "java/lang/String"),
+          Map.entry(BOOT + "Jdk$Latin1", "java/lang/StringLatin1"),
+          Map.entry(BOOT + "Jdk$Utf16", "java/lang/StringUTF16"),
+          Map.entry(BOOT + "Jdk$Unsafe", "jdk/internal/misc/Unsafe"),
+          Map.entry(BOOT + "ForceInline", HOTSPOT + "ForceInline"),
+          Map.entry(BOOT + "Fallible", HOTSPOT + "DontInline"),
+          Map.entry(BOOT + "Hidden", HOTSPOT + "Hidden"));
 
   private Templates() {}
 

@@ -1,0 +1,69 @@
+package dev.oxcopy.agent.core.replacements.strings;
+
+import dev.oxcopy.agent.core.replacements.Replacement;
+import dev.oxcopy.agent.core.report.Kind;
+import dev.oxcopy.agent.core.rewrite.Code;
+import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
+import dev.oxcopy.internal.config.Settings;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** A method of {@code String} that hands its loop to a static method for each form of storage. */
+abstract class StringMethod extends Replacement {
+  static final String STRING = "java/lang/String";
+
+  StringMethod(String name, String about) {
+    super(name, Kind.STRINGS, about);
+  }
+
+  @Override
+  public final List<String> owners() {
+    return List.of(STRING);
+  }
+
+  @Override
+  public final boolean hasProfiler() {
+    return false;
+  }
+
+  /** Texts of both forms for the self-test, of at least this length. */
+  static List<String> samples(int length) {
+    return List.of(
+        "A Café, and More. ".repeat(length / 16 + 1) + "End",
+        "Жук, and a Café. ".repeat(length / 16 + 1) + "End");
+  }
+
+  static boolean hasDowncalls() {
+    return Settings.current().crossing().isDowncall();
+  }
+
+  /**
+   * Sends the calls of both loops to the hook's methods {@code latin1Name} and {@code utf16Name}.
+   */
+  final void redirectBoth(MethodNode method, String loop, String descriptor, String name)
+      throws Unrecognized {
+    redirect(method, "java/lang/StringLatin1", loop, descriptor, "latin1" + name);
+    redirect(method, "java/lang/StringUTF16", loop, descriptor, "utf16" + name);
+  }
+
+  /** Sends the one call of a static method to the hook's method of the same descriptor. */
+  final void redirect(MethodNode method, String owner, String name, String descriptor, String to)
+      throws Unrecognized {
+    int found = 0;
+    for (AbstractInsnNode instruction : method.instructions) {
+      if (instruction instanceof MethodInsnNode call
+          && call.getOpcode() == Opcodes.INVOKESTATIC
+          && call.owner.equals(owner)
+          && call.name.equals(name)
+          && call.desc.equals(descriptor)) {
+        call.owner = hook();
+        call.name = to;
+        found++;
+      }
+    }
+    Code.require(found == 1);
+  }
+}
