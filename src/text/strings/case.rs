@@ -1,97 +1,66 @@
-//! Case in one block of chars. Latin1 has rules of arithmetic, which Java checks against the running
+//! Case in one vector of chars. Latin1 has rules of arithmetic, which Java checks against the running
 //! JDK as it sets up. UTF16 uses them for blocks of ASCII, and else the [`Table`]s.
 
 use super::Changed;
-use super::blocks::{any, first_lane};
 use super::tables::{Entry, Table};
+use super::vector::{Unit, Vector};
 
 /// The bit in which the two cases of a Latin1 letter differ.
-const CASE: u8 = 0x20;
+const CASE: u16 = 0x20;
 
-/// A char of one of the two forms.
-pub trait Unit: Copy + Eq + Into<u16> {
-    /// Drops the bits that this form has no room for.
-    fn of(char: u16) -> Self;
-
-    /// Fills `out`, and gives the flags of [`Changed`].
-    fn to_case<const N: usize, const UPPER: bool>(src: &[Self; N], out: &mut [Self; N]) -> u32;
-
-    /// The first lane that is not known to be equal but for case.
-    fn mismatch<const N: usize>(a: &[Self; N], b: &[Self; N]) -> Option<usize>;
-}
-
-/// Whether this is a capital of Latin1. Each has its small letter at `| CASE`.
+/// Tests for the capitals of Latin1. Each has its small letter at `| CASE`.
 #[inline(always)]
-fn is_capital(byte: u8) -> bool {
-    (byte.wrapping_sub(b'A') < 26) | ((byte.wrapping_sub(0xC0) < 31) & (byte != 0xD7))
+fn capitals<T: Unit, V: Vector<T>>(chars: V) -> V {
+    // × lies among the accented ones.
+    let accented = chars.within(0xC0, 0xDE).xor(chars.is(0xD7));
+    chars.within(b'A'.into(), b'Z'.into()).or(accented)
 }
 
-impl Unit for u8 {
-    #[inline(always)]
-    fn of(char: u16) -> Self {
-        char as u8
-    }
-
-    #[inline(always)]
-    fn to_case<const N: usize, const UPPER: bool>(src: &[u8; N], out: &mut [u8; N]) -> u32 {
-        let (mut differs, mut stopped) = (false, false);
-        for i in 0..N {
-            let byte = src[i];
-            let flips = is_capital(if UPPER { byte ^ CASE } else { byte });
-            out[i] = if flips { byte ^ CASE } else { byte };
-            differs |= flips;
-            // ß becomes two letters, and the capitals of µ and ÿ are not in Latin1.
-            stopped |= UPPER & ((byte | CASE == 0xFF) | (byte == 0xB5));
+/// Fills `out`, and gives the flags of [`Changed`].
+#[inline(always)]
+pub fn change<T: Unit, V: Vector<T>>(upper: bool, block: &[T], out: &mut [T]) -> u32 {
+    let chars = V::load(block);
+    if T::WIDE && chars.within(0x80, 0xFFFF).any() {
+        let table = if upper { Table::Upper } else { Table::Lower };
+        let mut all = Entry::NEUTRAL;
+        for (&char, out) in block.iter().zip(out) {
+            let entry = table.get(char.into());
+            *out = T::of(entry.char());
+            all = all.with(entry);
         }
-        u32::from(differs) * Changed::DIFFERS + u32::from(stopped) * Changed::STOPPED
+        return all.flags();
     }
-
-    #[inline(always)]
-    fn mismatch<const N: usize>(a: &[u8; N], b: &[u8; N]) -> Option<usize> {
-        first_lane::<N>(|i| (a[i] ^ b[i]) & if is_capital(a[i] & !CASE) { !CASE } else { !0 } != 0)
+    // ß becomes two letters, and the capitals of µ and ÿ are not in Latin1.
+    if upper && !T::WIDE && chars.or(V::splat(CASE)).is(0xFF).or(chars.is(0xB5)).any() {
+        return Changed::STOPPED;
     }
+    let flips = capitals(if upper { chars.xor(V::splat(CASE)) } else { chars });
+    chars.xor(flips.and(V::splat(CASE))).store(out);
+    u32::from(flips.any()) * Changed::DIFFERS
 }
 
-impl Unit for u16 {
-    #[inline(always)]
-    fn of(char: u16) -> Self {
-        char
+/// The first lane that is not known to be equal but for case.
+#[inline(always)]
+pub fn mismatch<T: Unit, V: Vector<T>>(a: &[T], b: &[T]) -> Option<usize> {
+    let (x, y, case) = (V::load(a), V::load(b), V::splat(CASE));
+    let ignored = capitals(x.and(V::splat(!CASE))).and(case);
+    let lane = x.or(ignored).equals(y.or(ignored)).is(0).first()?;
+    if !T::WIDE {
+        return Some(lane);
     }
-
-    #[inline(always)]
-    fn to_case<const N: usize, const UPPER: bool>(src: &[u16; N], out: &mut [u16; N]) -> u32 {
-        if any::<N>(|i| src[i] > 0x7F) {
-            let table = if UPPER { Table::Upper } else { Table::Lower };
-            let mut all = Entry::NEUTRAL;
-            for i in 0..N {
-                let entry = table.get(src[i]);
-                out[i] = entry.char();
-                all = all.with(entry);
-            }
-            return all.flags();
-        }
-        let first = u16::from(if UPPER { b'a' } else { b'A' });
-        let mut differs = false;
-        for i in 0..N {
-            let flips = src[i].wrapping_sub(first) < 26;
-            out[i] = src[i] ^ if flips { CASE.into() } else { 0 };
-            differs |= flips;
-        }
-        u32::from(differs) * Changed::DIFFERS
+    // One test of the whole block first: which of its chars are the same is unpredictable.
+    let fold = |char: T| Table::Folded.get(char.into());
+    let (mut all, mut differences) = (Entry::NEUTRAL, 0);
+    for (&x, &y) in a.iter().zip(b) {
+        let entry = fold(x);
+        all = all.with(entry);
+        differences |= entry.difference(fold(y));
     }
-
-    #[inline(always)]
-    fn mismatch<const N: usize>(a: &[u16; N], b: &[u16; N]) -> Option<usize> {
-        let differs = |i: usize| {
-            let is_letter = (a[i] & !u16::from(CASE)).wrapping_sub(b'A'.into()) < 26;
-            (a[i] ^ b[i]) & if is_letter { !u16::from(CASE) } else { !0 } != 0
-        };
-        if !any::<N>(differs) {
-            return None;
-        }
-        // Whether two chars are the same is unpredictable, so it is asked only if their entries are not.
-        (0..N).find(|&i| {
-            !Table::Folded.get(a[i]).is_known_as(Table::Folded.get(b[i])) && a[i] != b[i]
-        })
+    if differences == 0 && all.is_known() {
+        return None;
     }
+    (lane..a.len()).find(|&i| {
+        let entry = fold(a[i]);
+        a[i] != b[i] && !(entry.is_known() && entry.difference(fold(b[i])) == 0)
+    })
 }

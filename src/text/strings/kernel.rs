@@ -1,6 +1,11 @@
 //! The block loops, compiled for each CPU.
 
-use super::case::Unit;
+#[cfg(target_arch = "aarch64")]
+use std::arch::aarch64::{uint8x16_t, uint16x8_t};
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::{__m128i, __m256i, __m512i};
+
+use super::vector::{One, Unit, Vector};
 use super::{Changed, Task, blocks};
 use crate::copy;
 
@@ -14,8 +19,10 @@ enum Vectors {
     Avx512,
     #[cfg(target_arch = "x86_64")]
     Avx2,
-    /// Those that every CPU of the target has: NEON on aarch64, and SSE2 on x86-64.
-    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Sse2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     /// One char at a time.
     Portable,
 }
@@ -32,51 +39,63 @@ impl Kernel {
             }
             #[cfg(target_arch = "x86_64")]
             "avx512" | "avx2" if is_x86_feature_detected!("avx2") => Vectors::Avx2,
-            "portable" => Vectors::Portable,
-            _ => Vectors::Baseline,
+            #[cfg(target_arch = "x86_64")]
+            "sse2" => Vectors::Sse2,
+            #[cfg(target_arch = "aarch64")]
+            "neon" => Vectors::Neon,
+            _ => Vectors::Portable,
         })
-    }
-
-    /// Does a task on Latin1.
-    #[inline]
-    pub fn latin1(self, task: Task<'_, u8>) -> Changed {
-        self.run::<u8, { Changed::BLOCK }, 16>(task)
-    }
-
-    /// Does a task on UTF16.
-    #[inline]
-    pub fn utf16(self, task: Task<'_, u16>) -> Changed {
-        self.run::<u16, 32, 8>(task)
-    }
-
-    #[inline(always)]
-    fn run<T: Unit, const LONG: usize, const SHORT: usize>(self, task: Task<'_, T>) -> Changed {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: `beside` checked the CPU.
-            Vectors::Avx512 => unsafe { avx512::<T, LONG, SHORT>(task) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: `beside` checked the CPU.
-            Vectors::Avx2 => unsafe { avx2::<T, LONG, SHORT>(task) },
-            Vectors::Baseline => baseline::<T, LONG, SHORT>(task),
-            Vectors::Portable => baseline::<T, 1, 1>(task),
-        }
     }
 }
 
+/// Defines the method that does a task on one form.
+macro_rules! form {
+    ($(#[$doc:meta])* $name:ident, $unit:ty, $neon:ty) => {
+        impl Kernel {
+            $(#[$doc])*
+            #[inline]
+            pub fn $name(self, task: Task<'_, $unit>) -> Changed {
+                match self.0 {
+                    #[cfg(target_arch = "x86_64")]
+                    // SAFETY: `beside` checked the CPU.
+                    Vectors::Avx512 => unsafe { avx512::<_, __m512i, __m128i>(task) },
+                    #[cfg(target_arch = "x86_64")]
+                    // SAFETY: `beside` checked the CPU.
+                    Vectors::Avx2 => unsafe { avx2::<_, __m256i, __m128i>(task) },
+                    #[cfg(target_arch = "x86_64")]
+                    Vectors::Sse2 => baseline::<_, __m128i>(task),
+                    #[cfg(target_arch = "aarch64")]
+                    Vectors::Neon => baseline::<_, $neon>(task),
+                    Vectors::Portable => baseline::<_, One<$unit>>(task),
+                }
+            }
+        }
+    };
+}
+
+form!(
+    /// Does a task on Latin1.
+    latin1, u8, uint8x16_t
+);
+form!(
+    /// Does a task on UTF16.
+    utf16, u16, uint16x8_t
+);
+
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512bw,avx512vl")]
-fn avx512<T: Unit, const LONG: usize, const SHORT: usize>(task: Task<'_, T>) -> Changed {
-    blocks::run::<T, LONG, SHORT>(task)
+fn avx512<T: Unit, Long: Vector<T>, Short: Vector<T>>(task: Task<'_, T>) -> Changed {
+    blocks::run::<T, Long, Short>(task)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn avx2<T: Unit, const LONG: usize, const SHORT: usize>(task: Task<'_, T>) -> Changed {
-    blocks::run::<T, LONG, SHORT>(task)
+fn avx2<T: Unit, Long: Vector<T>, Short: Vector<T>>(task: Task<'_, T>) -> Changed {
+    blocks::run::<T, Long, Short>(task)
 }
 
+/// For vectors that every CPU of the target has.
 #[inline(never)]
-fn baseline<T: Unit, const LONG: usize, const SHORT: usize>(task: Task<'_, T>) -> Changed {
-    blocks::run::<T, LONG, SHORT>(task)
+fn baseline<T: Unit, V: Vector<T>>(task: Task<'_, T>) -> Changed {
+    blocks::run::<T, V, V>(task)
 }

@@ -1,6 +1,6 @@
 //! The loops behind `String`'s case, `replace` and search methods, on both forms of its storage.
 //!
-//! Each loop is written once, in safe Rust, over blocks of a fixed number of chars. [`Kernel`]
+//! Each loop is written once, against a small vector trait. [`Kernel`]
 //! compiles them for each CPU's vectors. Searches for bytes go to `memchr`, which picks its own.
 
 mod blocks;
@@ -10,6 +10,7 @@ mod search;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 pub use kernel::Kernel;
 pub use search::{find, find_last_byte};

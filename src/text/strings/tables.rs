@@ -60,7 +60,13 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn is_known_as(self, other: Self) -> bool {
-        (self.0 == other.0) & (self.0 & Changed::STOPPED << 16 != 0)
+    pub fn is_known(self) -> bool {
+        self.flags() & Changed::STOPPED == 0
+    }
+
+    /// Zero if the two are the same.
+    #[inline(always)]
+    pub fn difference(self, other: Self) -> u32 {
+        self.0 ^ other.0
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::case::Unit;
+use super::vector::Unit;
 use super::*;
 use crate::copy;
 use crate::text::Coder;

@@ -35,8 +35,8 @@ public final class StringDefaults {
     return downcalls ? 48 : 96;
   }
 
-  /** {@code lastIndexOf} reads words for so many chars. */
+  /** {@code lastIndexOf} reads words for so many bytes, and then leaves Rust no fewer. */
   public static int nearFindLast(boolean downcalls) {
-    return downcalls ? 128 : 384;
+    return downcalls ? 96 : 160;
   }
 }

@@ -27,6 +27,15 @@ public final class Words {
     return Jdk.Unsafe.getUnsafe().getLongUnaligned(chars, offset);
   }
 
+  /**
+   * Sets the top bit of the first lane that is below its lane of the limit, and of none before it.
+   * The other bits mean nothing.
+   */
+  @ForceInline
+  public static long below(long word, long limit) {
+    return (word - limit) & ~word;
+  }
+
   /** The offset of an array's first element, or 0 if the sample does not read as it should. */
   private static long base(String type, Object sample) {
     try {

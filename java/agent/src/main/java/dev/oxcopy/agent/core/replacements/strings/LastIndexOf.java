@@ -46,13 +46,12 @@ public final class LastIndexOf extends StringMethod {
   }
 
   /**
-   * Takes a string's own storage. A long one is read in words for the last {@link #near} chars,
-   * where most searches end, and by Rust beyond them.
+   * Takes a string's own storage. A long one is read in words for the last {@link #near} bytes,
+   * where most searches end, and by Rust beyond them. The JDK's loop goes on from where they got.
    */
   @SuppressWarnings("NonFinalStaticField")
   public abstract static class Hook extends Hooks {
-    /** Added to an index, so that 0 is free to decline. */
-    protected static final int OFFSET = -StringOffload.DECLINED;
+    private static final int BLOCK = 32;
 
     static Hook worker;
     static int from = Integer.MAX_VALUE;
@@ -61,49 +60,61 @@ public final class LastIndexOf extends StringMethod {
     @Hidden
     @ForceInline
     static int latin1(byte[] value, int ch, int at) {
-      int found = at < from || ch >>> 8 != 0 ? StringOffload.DECLINED : search(value, 0, ch, at);
-      return found != StringOffload.DECLINED ? found : Jdk.Latin1.lastIndexOf(value, ch, at);
+      return at < from || ch >>> 8 != 0 ? Jdk.Latin1.lastIndexOf(value, ch, at) : search(value, 0, ch, at);
     }
 
     @Hidden
     @ForceInline
     static int utf16(byte[] value, int ch, int at) {
-      int found = at < from || ch >>> 16 != 0 ? StringOffload.DECLINED : search(value, 1, ch, at);
-      return found != StringOffload.DECLINED ? found : Jdk.Utf16.lastIndexOf(value, ch, at);
+      return at < from || ch >>> 16 != 0 ? Jdk.Utf16.lastIndexOf(value, ch, at) : search(value, 1, ch, at);
     }
 
     /** {@code shift} turns chars into bytes. */
+    @Hidden
     @ForceInline
-    private static int search(byte[] value, int shift, int ch, int start) {
-      int lanes = Long.BYTES >> shift;
-      int at = Math.min(start, (value.length >> shift) - 1);
-      if (!Words.USABLE || at < from || at < lanes) {
-        return StringOffload.DECLINED;
-      }
-      long wanted = ch * (shift == 0 ? 0x0101010101010101L : 0x0001000100010001L);
-      long low = shift == 0 ? 0x7F7F7F7F7F7F7F7FL : 0x7FFF7FFF7FFF7FFFL;
-      // The first word of the string may overlap the one that was read before it.
-      for (int end = at - near; ; at = Math.max(at - lanes, lanes - 1)) {
-        long x = Words.at(value, (at + 1 - lanes) << shift) ^ wanted;
+    private static int search(byte[] value, int shift, int ch, int at) {
+      int end = (Math.min(at, (value.length >> shift) - 1) + 1) << shift;
+      if (Words.USABLE && end > BLOCK) {
+        long ones = shift == 0 ? 0x0101010101010101L : 0x0001000100010001L;
+        long tops = ones << (shift == 0 ? 7 : 15);
+        long last = Words.at(value, end - 8) ^ (ch * ones);
         // The top bit of each lane that is zero.
-        long found = ~(((x & low) + low) | x | low);
+        long found = ~(((last & ~tops) + ~tops) | last) & tops;
         if (found != 0) {
-          return at - (Long.numberOfLeadingZeros(found) >> (3 + shift));
-        } else if (at < lanes) {
-          return -1;
-        } else if (at <= end) {
-          return call(value, shift == 0, (char) ch, at - lanes) - OFFSET;
+          return (end - 1 - (Long.numberOfLeadingZeros(found) >> 3)) >> shift;
+        }
+        end = skip(value, shift, ch, end - 8, ones, tops);
+      }
+      int rest = (end >> shift) - 1;
+      return shift == 0 ? Jdk.Latin1.lastIndexOf(value, ch, rest) : Jdk.Utf16.lastIndexOf(value, ch, rest);
+    }
+
+    /** An end before which the char lies, if it lies before this one. Both count bytes. */
+    @ForceInline
+    private static int skip(byte[] value, int shift, int ch, int end, long ones, long tops) {
+      for (int far = end - near; end >= BLOCK; end -= BLOCK) {
+        if (end <= far && end >= near) {
+          return end - (call(value, shift == 0, (char) ch, (end >> shift) - 1) << shift);
+        }
+        long marks =
+            Words.below(Words.at(value, end - 32) ^ (ch * ones), ones)
+                | Words.below(Words.at(value, end - 24) ^ (ch * ones), ones)
+                | Words.below(Words.at(value, end - 16) ^ (ch * ones), ones)
+                | Words.below(Words.at(value, end - 8) ^ (ch * ones), ones);
+        if ((marks & tops) != 0) {
+          break;
         }
       }
+      return end;
     }
 
     @Fallible
     private static int call(byte[] value, boolean latin1, char c, int at) {
-      return worker.find(value, latin1, c, at);
+      return worker.count(value, latin1, c, at);
     }
 
-    /** The index plus {@link #OFFSET}. */
-    protected abstract int find(byte[] value, boolean latin1, char c, int at);
+    /** How many chars back from {@code at} are known to be others. */
+    protected abstract int count(byte[] value, boolean latin1, char c, int at);
   }
 
   static final class Worker extends Hook {
@@ -114,16 +125,16 @@ public final class LastIndexOf extends StringMethod {
     }
 
     @Override
-    protected int find(byte[] value, boolean latin1, char c, int at) {
+    protected int count(byte[] value, boolean latin1, char c, int at) {
       if (!service.isOpen()) {
         return 0;
       }
       Meter meter = service.meter();
       long begun = meter.begin(at);
       int found = StringOffload.lastIndexOf(value, latin1, c, at);
-      long chars = found == StringOffload.DECLINED ? 0 : at + 1L - Math.max(found, 0);
-      meter.endOrDecline(begun, latin1 ? chars : 2 * chars);
-      return found + OFFSET;
+      int count = found == StringOffload.DECLINED ? 0 : at - found;
+      meter.end(begun, latin1 ? count : 2L * count);
+      return count;
     }
   }
 }

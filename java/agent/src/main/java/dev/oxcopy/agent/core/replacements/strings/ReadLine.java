@@ -121,7 +121,10 @@ public final class ReadLine extends Replacement {
   @SuppressWarnings("NonFinalStaticField")
   public abstract static class Hook extends Hooks {
     private static final long ONES = 0x0001000100010001L;
-    private static final int LANES = 4;
+    private static final long TOPS = ONES << 15;
+    private static final long LIMIT = ('\r' + 1) * ONES;
+    static final int V = Integer.getInteger("V", 0);
+    private static final int BLOCK = 16;
 
     static Hook worker;
     static int from = Integer.MAX_VALUE;
@@ -131,21 +134,44 @@ public final class ReadLine extends Replacement {
     @ForceInline
     public static int skip(int at, char[] chars, int end) {
       // A faulty Reader can claim more chars than the buffer holds.
-      int last = Math.min(end, chars.length) - LANES;
+      int last = Math.min(end, chars.length) - BLOCK;
       if (!Words.USABLE || at < 0 || last < 0 || last - at < from) {
         return at;
       }
-      for (int far = at + Math.min(last - at, near); at < far; at += LANES) {
-        long word = Words.at(chars, at);
-        long lf = word ^ ('\n' * ONES);
-        long cr = word ^ ('\r' * ONES);
-        // The lowest bit that is set is in the first lane that is zero.
-        long found = (((lf - ONES) & ~lf) | ((cr - ONES) & ~cr)) & (ONES << 15);
-        if (found != 0) {
-          return at + (Long.numberOfTrailingZeros(found) >> 4);
+      for (int far = at + Math.min(last - at, near); at < far; at += BLOCK) {
+        long a = Words.at(chars, at);
+        long b = Words.at(chars, at + 4);
+        long c = Words.at(chars, at + 8);
+        long d = Words.at(chars, at + 12);
+        // Few chars lie below CR, and that test is half the work of the exact one.
+        if (((Words.below(a, LIMIT) | Words.below(b, LIMIT) | Words.below(c, LIMIT) | Words.below(d, LIMIT)) & TOPS) != 0) {
+          if (V == 1) return at;
+          if (V == 2) {
+            if ((Words.below(a, LIMIT) & TOPS) != 0) return at;
+            if ((Words.below(b, LIMIT) & TOPS) != 0) return at + 4;
+            return (Words.below(c, LIMIT) & TOPS) != 0 ? at + 8 : at + 12;
+          }
+          if (V == 3) {
+            long ab = Words.below(a, LIMIT) & TOPS, bb = Words.below(b, LIMIT) & TOPS, cb = Words.below(c, LIMIT) & TOPS, db = Words.below(d, LIMIT) & TOPS;
+            if (ab != 0) return at + (Long.numberOfTrailingZeros(ab) >> 4);
+            if (bb != 0) return at + 4 + (Long.numberOfTrailingZeros(bb) >> 4);
+            if (cb != 0) return at + 8 + (Long.numberOfTrailingZeros(cb) >> 4);
+            return at + 12 + (Long.numberOfTrailingZeros(db) >> 4);
+          }
+          long found = gather(a) | gather(b) << 4 | gather(c) << 8 | gather(d) << 12;
+          if (found != 0) {
+            return at + Long.numberOfTrailingZeros(found);
+          }
         }
       }
       return at < last ? at + call(chars, at, last) : at;
+    }
+
+    /** A bit for each of four lanes. The lowest that is set is that of the first LF or CR. */
+    @ForceInline
+    private static long gather(long word) {
+      long tops = (Words.below(word ^ ('\n' * ONES), ONES) | Words.below(word ^ ('\r' * ONES), ONES)) & TOPS;
+      return (tops * 0x0000200040008001L) >>> 60;
     }
 
     @Fallible
