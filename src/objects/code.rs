@@ -18,6 +18,8 @@ type Text<'a> = &'a [u8];
 
 /// The method that a method reference is put down to. Anything may call it.
 const HANDLE: Text = b"<handle>";
+/// The bodies of all a class's lambdas, since a lambda's object does not tell which is its own.
+const LAMBDA: Text = b"<lambda>";
 const OBJECT: Text = b"Ljava/lang/Object;";
 
 /// A field or method that an instruction names.
@@ -156,11 +158,14 @@ impl<'a> Reader<'_, 'a> {
                         };
                         self.note(kind, b"", field.owner, field.name);
                     }
+                    if is_comparator(field) {
+                        self.note("comparator", b"", field.owner, field.name);
+                    }
                     stack.push(Some(field));
                 }
                 Op::IfACmpEq { .. } | Op::IfACmpNe { .. } => {
                     for field in [stack.pop(), stack.pop()].into_iter().flatten().flatten() {
-                        self.compares(method, field);
+                        self.recognizes("compares", method, field);
                     }
                 }
                 Op::IfNull { .. } | Op::IfNonNull { .. } => {
@@ -210,9 +215,15 @@ impl<'a> Reader<'_, 'a> {
                         if is_compare_and_set(callee)
                             && let [.., Some(expected), _] = stack[..]
                         {
-                            self.compares(method, expected);
+                            self.recognizes("compares", method, expected);
+                        }
+                        for field in stack.iter().rev().take(equated(callee)).flatten() {
+                            self.recognizes("equates", method, *field);
                         }
                         self.call(source_method(method), callee, is_static);
+                        if method.starts_with(b"lambda$") {
+                            self.call(LAMBDA, callee, is_static);
+                        }
                         if callee.descriptor.ends_with(b"V") {
                             stack.clear();
                         } else {
@@ -227,9 +238,9 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// A program's entry point may compare a template with its copy, which makes no marker.
-    fn compares(&mut self, method: Text, field: Member) {
+    fn recognizes(&mut self, kind: &str, method: Text, field: Member) {
         if source_method(method) != b"main" {
-            self.note("compares", b"", field.owner, field.name);
+            self.note(kind, b"", field.owner, field.name);
         }
     }
 
@@ -371,6 +382,21 @@ fn may_be_token(field: Member) -> bool {
         field.descriptor,
         OBJECT | b"Ljava/lang/ThreadLocal;" | [b'[', ..]
     )
+}
+
+fn is_comparator(field: Member) -> bool {
+    field.descriptor.ends_with(b"Comparator;") || field.descriptor.ends_with(b"/Ordering;")
+}
+
+/// How many of its last operands a method compares by `equals`.
+fn equated(method: Member) -> usize {
+    let seeks = method.owner.starts_with(b"java/util/") && split(method.descriptor).0 == OBJECT;
+    match method.name {
+        b"equals" | b"equal" | b"areEqual" => 2,
+        b"contains" | b"containsKey" | b"containsValue" | b"get" | b"remove" => seeks.into(),
+        b"indexOf" | b"lastIndexOf" => seeks.into(),
+        _ => 0,
+    }
 }
 
 /// These compare their last argument but one by identity.

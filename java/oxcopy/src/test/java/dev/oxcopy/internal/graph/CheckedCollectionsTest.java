@@ -3,6 +3,10 @@ package dev.oxcopy.internal.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Ticker;
+import com.google.common.cache.CacheBuilder;
+import java.time.Duration;
+import org.junit.jupiter.params.provider.ValueSource;
 import com.google.common.collect.ImmutableBiMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
@@ -205,6 +209,43 @@ class CheckedCollectionsTest {
     Map.Entry<Task, Integer> entry = (Map.Entry<Task, Integer>) copy[1];
     entry.setValue(2);
     assertThat(((Map<?, ?>) copy[0]).get(entry.getKey())).isEqualTo(2);
+  }
+
+  private static final AtomicInteger REMOVALS = new AtomicInteger();
+
+  static final class Clock extends Ticker {
+    long now;
+
+    @Override
+    public long read() {
+      return now;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void copyingACacheTellsItsListenerNothing(boolean weak) {
+    Clock clock = new Clock();
+    CacheBuilder<Object, Object> builder =
+        CacheBuilder.newBuilder()
+            .ticker(clock)
+            .expireAfterWrite(Duration.ofNanos(10))
+            .removalListener(removal -> REMOVALS.incrementAndGet());
+    Map<Task, Date> cache = (weak ? builder.weakKeys() : builder).<Task, Date>build().asMap();
+    List<Task> keys = tasks(400);
+    for (Task key : keys) {
+      clock.now = key.priority < 200 ? 0 : 5;
+      cache.put(key, new Date(0));
+    }
+    clock.now = 12;
+    for (DeepCopy.Builder rules :
+        List.of(DeepCopy.builder(), DeepCopy.builder().copier(Date.class, date -> date))) {
+      REMOVALS.set(0);
+      var result = rules.build().copyWithMapping(List.of(cache, cache.keySet(), keys));
+      assertThat(REMOVALS).hasValue(0);
+      assertThat(result.copyOf(keys).stream().filter(result.copyOf(cache)::containsKey))
+          .hasSize(200);
+    }
   }
 
   static final class Attributes extends Hashtable<String, Object> {}

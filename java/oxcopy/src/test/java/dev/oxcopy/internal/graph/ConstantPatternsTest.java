@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,34 @@ class ConstantPatternsTest {
     assertThat(Marked.isMark(copy.list.get(1))).isTrue();
     assertThat(copy.endsInMark()).isTrue();
     assertThat(copy.close()).isTrue();
+  }
+
+  record Wrapped(int[] part) {}
+
+  static final class Equated {
+    static final StringBuilder RECEIVER = new StringBuilder();
+    static final StringBuilder ARGUMENT = new StringBuilder();
+    static final StringBuilder SOUGHT = new StringBuilder();
+    static final Wrapped RECORD = new Wrapped(new int[1]);
+    static final Date TEMPLATE = new Date(0);
+
+    final List<Object> all = new ArrayList<>(List.of(RECEIVER, ARGUMENT, SOUGHT, RECORD, TEMPLATE));
+
+    List<Boolean> recognized() {
+      return List.of(
+          RECEIVER.equals(all.get(0)),
+          Objects.equals(all.get(1), ARGUMENT),
+          all.contains(SOUGHT),
+          all.get(3).equals(RECORD),
+          all.get(4).equals(TEMPLATE));
+    }
+  }
+
+  @Test
+  void aConstantThatIsKnownByEqualsIsSharedOnlyIfNoCopyWouldEqualIt() {
+    Equated copy = DeepCopy.of(new Equated());
+    assertThat(copy.recognized()).containsOnly(true);
+    assertThat(copy.all.get(4)).isNotSameAs(Equated.TEMPLATE);
   }
 
   static final class Entry {
@@ -126,6 +156,25 @@ class ConstantPatternsTest {
     assertThat(DeepCopy.builder().nullify(Date.class).build().copy(product).licence().issued)
         .isNull();
     assertThat(Licence.INSTANCE.issued).isNotNull();
+  }
+
+  record Account(String password) {}
+
+  static final class Directory {
+    static final Directory INSTANCE = new Directory();
+    final Map<String, Account> accounts = new HashMap<>(Map.of("root", new Account("secret")));
+
+    private Directory() {}
+  }
+
+  @Test
+  void aRuleReachesAnyDepthInASingleton() {
+    List<Directory> holder = List.of(Directory.INSTANCE);
+    DeepCopy.Builder censor = DeepCopy.builder().nullifyField(Account.class, "password");
+    assertThat(censor.build().copy(holder).get(0).accounts).containsValue(new Account(null));
+    assertThat(Directory.INSTANCE.accounts).containsValue(new Account("secret"));
+    assertThat(censor.shareInstance(Directory.INSTANCE).build().copy(holder)).isEqualTo(holder);
+    assertThat(DeepCopy.builder().nullify(Date.class).build().copy(holder)).isSameAs(holder);
   }
 
   static final class CountingMap<V> extends HashMap<Integer, V> {

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph.copy;
 
+import dev.oxcopy.internal.graph.tables.HeldFunctions;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
@@ -89,7 +90,7 @@ final class ConcurrentParts {
     for (int number : collections) {
       if (!walk.findings().waitsForWriters
           && walk.copyOf(number) instanceof ConcurrentMap<?, ?> map
-          && miscounts(map)) {
+          && !HeldFunctions.hasListener(map) && miscounts(map)) {
         walk.findings().waitsForWriters = true;
         return false;
       }

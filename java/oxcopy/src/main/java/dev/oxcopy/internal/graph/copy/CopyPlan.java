@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph.copy;
 
+import dev.oxcopy.internal.graph.tables.HeldFunctions;
 import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Handles;
@@ -79,7 +80,10 @@ public final class CopyPlan extends WeakReference<Class<?>> {
   /** Null unless the class has markers. */
   final @Nullable Constants markers;
 
-  /** Whether every instance is copied, unless it is some other class's marker. */
+  /** Null unless an instance may keep objects in an order that goes by their hashes. */
+  final @Nullable HeldFunctions order;
+
+  /** Whether every instance is copied with no look at it, unless it is another class's marker. */
   final boolean alwaysCopied;
 
   /** Whether the class is one of those behind {@code List.of}, with an array that never changes. */
@@ -173,7 +177,8 @@ public final class CopyPlan extends WeakReference<Class<?>> {
         state != null
             && type.getName().startsWith("java.util.ImmutableCollections$")
             && type.getName().endsWith("N");
-    alwaysCopied = entered && singletons == null && state == null && !hasSharedInstances;
+    order = entered ? HeldFunctions.withOrder(type) : null;
+alwaysCopied = entered && singletons == null && state == null && order == null && !hasSharedInstances;
     table = JdkTable.of(model);
     concurrent = ConcurrentKind.of(base);
     fields = new Fields(shape, slot -> use[slot.index()]);

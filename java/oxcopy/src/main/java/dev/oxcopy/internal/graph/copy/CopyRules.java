@@ -3,7 +3,7 @@ package dev.oxcopy.internal.graph.copy;
 import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Custom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
@@ -44,7 +44,7 @@ public final class CopyRules {
   private final List<ClassRule> classRules;
   private final List<FieldChoice> fieldChoices;
   private final Set<Object> sharedInstances = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final ClassCache<CopyPlan> plans = new ClassCache<>();
+  private final WeakTable<CopyPlan> plans = new WeakTable<>();
 
   /** Whether the user shares anything. */
   final boolean sharesByRule;
@@ -58,6 +58,9 @@ public final class CopyRules {
 
   /** Whether a rule may null or replace the instances of some class. */
   final boolean replaces;
+
+/** Whether a rule may do that, or null a field. */
+final boolean changes;
 
   /** Of several rules for one class or field, the last wins. */
   public CopyRules(
@@ -82,9 +85,9 @@ public final class CopyRules {
       shares |= rule.shared();
       asksForParts |= rule.asksForParts();
     }
-    for (FieldChoice choice : fieldChoices) {
-      shares |= choice.shared();
-    }
+    boolean changes = replaces;
+for (FieldChoice choice : fieldChoices) { shares |= choice.shared(); changes |= !choice.shared(); }
+this.changes = changes && !forReference;
     this.asksForParts = asksForParts && !forReference;
     this.replaces = replaces;
     sharesByRule = shares;

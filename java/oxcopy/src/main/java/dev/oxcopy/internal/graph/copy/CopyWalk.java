@@ -121,7 +121,8 @@ public final class CopyWalk extends PlannedCopy {
     if (snapshots != null) {
       snapshots.requireNoChange();
     }
-    return (repairs == null || repairs.finish())
+    boolean needsRepairs = repairs != null || (findings != null && findings.keepsHashes());
+return (!needsRepairs || repairs().finish())
         && (concurrentParts == null || concurrentParts.looksSettled());
   }
 
@@ -179,6 +180,7 @@ public final class CopyWalk extends PlannedCopy {
   /** What stands for {@code original} in the copy. If it is new, its fields may be set later. */
   private @Nullable Object resolve(int holder, Object original, CopyPlan plan) {
     if (!plan.alwaysCopied) {
+noteOrder(original, plan);
       if (plan.treatment == Treatment.SHARE || sharesInstance(original, plan)) {
         return original;
       } else if (plan.treatment == Treatment.NULLIFY) {
@@ -443,7 +445,8 @@ public final class CopyWalk extends PlannedCopy {
 
   /** Resolves the first {@code length} elements of one array into another, or into itself. */
   void elements(int number, Object[] from, Object[] to, int length, boolean buckets) {
-    Class<?> type = null;
+if (length >= MIN_SORTED) { keepHashesIfSorted(from, length); }
+Class<?> type = null;
     CopyPlan plan = null;
     for (int i = 0; i < length; i++) {
       if (i % STRIDE == 0 && visited.outgrewCache()) {

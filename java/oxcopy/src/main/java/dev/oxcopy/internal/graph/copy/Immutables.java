@@ -67,6 +67,7 @@ final class Immutables {
       return null;
     }
     CopyPlan plan = rules.plan(part);
+walk.noteOrder(part, plan);
     boolean settled =
         plan.value
             || walk.sharesSingleton(part, plan)

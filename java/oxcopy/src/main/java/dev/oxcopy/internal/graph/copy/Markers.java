@@ -21,25 +21,18 @@ final class Markers {
   private final Visited candidates = new Visited();
 
   private final BitSet shared = new BitSet(0);
-  private final Consumer<Object> addCandidate = this::addCandidate;
+  
 
   Markers(PlannedCopy walk, Set<Object> known) {
     this.walk = walk;
     for (Object marker : known) {
-      shared.set(addCandidate(marker));
-    }
-  }
+      shared.set(candidates.numberOf(marker)); } }
 
-  private int addCandidate(Object value) {
-    int number = candidates.find(value);
-    return number >= 0 ? number : candidates.add(number, value, Visited.NONE, true);
-  }
-
-  void add(Constants markers) {
+ void add(Constants markers) {
     int ticket = lists.find(markers);
     if (ticket < 0) {
       lists.add(ticket, markers, Visited.NONE, true);
-      markers.forEach(addCandidate);
+      for (Object value : markers.values()) { candidates.numberOf(value); }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph.copy;
 
+import java.util.Collections;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
 import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
@@ -21,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of one attempt at a copy, and the answers that follow from it and from the rules. */
 abstract class PlannedCopy extends Copy {
-  final CopyRules rules;
+  /** A constant that leads to more objects than this may be growing, and is left to the walk. */
+private static final int MAX_SEARCHED = 1 << 20;
+
+final CopyRules rules;
   final @Nullable Object root;
 
   // These are null until there is work for them, which keeps a small copy cheap.
@@ -31,6 +35,11 @@ abstract class PlannedCopy extends Copy {
   @Nullable PartCopies parts;
   @Nullable Markers markers;
   private @Nullable Immutables immutables;
+
+/** The parts of constants that lead to nothing which a rule changes. */
+private @Nullable Set<Object> unchanged;
+
+
   private Singletons.@Nullable Index singletons;
 
   /** How many objects the copy has, with the insides of collections. */
@@ -60,6 +69,12 @@ abstract class PlannedCopy extends Copy {
     return rules.plan(object);
   }
 
+  final void noteOrder(Object original, CopyPlan plan) {
+    if (plan.order != null) {
+      plan.order.keepHashes(original, this);
+    }
+  }
+
   /** Whether this one object is shared: by a rule, as a singleton, or as it is immutable. */
   final boolean sharesInstance(Object original, CopyPlan plan) {
     if (rules.sharesInstance(original) || sharesSingleton(original, plan)) {
@@ -79,7 +94,7 @@ abstract class PlannedCopy extends Copy {
     singletons = singletons != null ? singletons : new Singletons.Index();
     boolean shared =
         plan.singletons.contains(original, original == root, singletons)
-            && !holdsReplaced(original, plan);
+            && !leadsToChange(original);
     sharesMutable |= shared;
     return shared;
   }
@@ -93,23 +108,35 @@ abstract class PlannedCopy extends Copy {
     boolean shared =
         original != root
             && markers.shares(holder, original)
-            && !isChangedByRule(original)
-            && !holdsReplaced(original, plan);
+            && !leadsToChange(original);
     sharesMutable |= shared && !Immutability.isToken(original);
     return shared;
   }
 
   /** A rule that nulls a password must reach it in a constant too, so that constant is copied. */
-  private boolean holdsReplaced(Object constant, CopyPlan plan) {
+  private boolean leadsToChange(Object constant) {
     // The JDK compares its constants by identity, whatever is in them.
-    for (int i = 0;
-        rules.replaces && plan.fields.has(i) && !Types.isJdk(constant.getClass());
-        i++) {
-      Object part = plan.fields.get(constant, i);
-      if (part != null && isChangedByRule(part)) {
+    if (!rules.changes || Types.isJdk(constant.getClass())) {
+      return isChangedByRule(constant);
+    }
+    unchanged = unchanged != null ? unchanged : identitySet();
+    Set<Object> seen = identitySet();
+    List<@Nullable Object> coming = new ArrayList<>(List.of(constant));
+    for (int i = 0; i < coming.size(); i++) {
+      Object object = coming.get(i);
+      if (object == null || rules.sharesInstance(object) || unchanged.contains(object) || !seen.add(object)) {
+        continue;
+      } else if (isChangedByRule(object) || seen.size() > MAX_SEARCHED) {
         return true;
+      } else if (object instanceof Object[] array) {
+        Collections.addAll(coming, array);
+      }
+      CopyPlan plan = plan(object);
+      for (Slot slot : plan.fields.followed) {
+        coming.add(plan.shape.read(object, slot));
       }
     }
+    unchanged.addAll(seen);
     return false;
   }
 
@@ -122,8 +149,7 @@ abstract class PlannedCopy extends Copy {
           && !isValue(value)
           && (plan(value).isOpaque()
               || rules.sharesInstance(value)
-              || (plan(value).alwaysCopied
-                  && plan.shape.read(copy, slot) == value
+              || (plan(value).state == null && plan(value).singletons == null && plan.shape.read(copy, slot) == value
                   && !Immutability.isToken(value)))) {
         return true;
       }

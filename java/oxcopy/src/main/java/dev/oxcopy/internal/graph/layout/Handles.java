@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * type of every holder and value that passes through these handles.
  */
 public final class Handles {
-  private static final ClassCache<Map<String, VarHandle>> FIELDS = new ClassCache<>();
+  private static final WeakTable<Map<String, VarHandle>> FIELDS = new WeakTable<>();
 
   private Handles() {}
 

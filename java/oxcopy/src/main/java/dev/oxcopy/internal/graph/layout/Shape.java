@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A class's instance fields and size. It does not keep the class alive. */
 public final class Shape {
-  private static final ClassCache<Shape> CACHE = new ClassCache<>();
+  private static final WeakTable<Shape> CACHE = new WeakTable<>();
 
   private final WeakReference<Class<?>> type;
   private final List<Slot> slots;
@@ -169,6 +169,18 @@ public final class Shape {
     return isReferent(slot)
         ? Shape.referent((Reference<?>) instance)
         : Memory.getReference(Memory.escaped(instance), offset);
+  }
+
+  /** What an instance's reference fields hold, less nulls and a referent. */
+  public List<Object> references(Object instance) {
+    List<Object> values = new ArrayList<>();
+    for (Slot slot : slots) {
+      Object value = slot.isReference() && !isReferent(slot) ? read(instance, slot) : null;
+      if (value != null) {
+        values.add(value);
+      }
+    }
+    return values;
   }
 
   /** The type of a field, or null if that can't be loaded. {@code owner} is the shape's class. */

@@ -1,7 +1,7 @@
 package dev.oxcopy.internal.graph.sharing;
 
 import dev.oxcopy.internal.config.Headroom;
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Types;
 import java.io.IOException;
@@ -48,6 +48,10 @@ public final class ClassCode {
     READS,
     /** The class compares this static field with {@code ==}, or in a compare-and-set. */
     COMPARES,
+    /** The class compares this static field by {@code equals}, or seeks it in a collection. */
+    EQUATES,
+    /** The class reads this static field, which holds a comparator. */
+    COMPARATOR,
     /** The method tests this static field for null. */
     TESTS,
     /** The method sets this static field. */
@@ -71,7 +75,7 @@ public final class ClassCode {
   /** The parts that a kind does not use are empty. {@code owner} is a class's binary name. */
   public record Fact(String method, String owner, String name) {}
 
-  private static final ClassCache<ClassCode> CACHE = new ClassCache<>();
+  private static final WeakTable<ClassCode> CACHE = new WeakTable<>();
 
   /** False for a class with no file to read, such as a lambda or a proxy. It then has no facts. */
   public final boolean readable;
@@ -110,6 +114,19 @@ public final class ClassCode {
       return in == null ? null : Shape.codeFacts(in.readAllBytes());
     } catch (IOException | RuntimeException unreadable) {
       return null;
+    }
+  }
+
+  /** Whether a class has its own version of one of the public methods of {@code Object}. */
+  public static boolean overrides(Class<?> type, String method, Class<?>... parameters) {
+    if (of(type).readable) {
+      Class<?> above = type.getSuperclass();
+      return of(type).has(method, Kind.CODE) || overrides(above, method, parameters);
+    }
+    try {
+      return type.getMethod(method, parameters).getDeclaringClass() != Object.class;
+    } catch (NoSuchMethodException | LinkageError unknown) {
+      return true;
     }
   }
 

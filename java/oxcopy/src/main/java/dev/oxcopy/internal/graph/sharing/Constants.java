@@ -1,11 +1,11 @@
 package dev.oxcopy.internal.graph.sharing;
 
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.Shape;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.StaticField;
 import dev.oxcopy.internal.graph.layout.Types;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Fact;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Kind;
-import dev.oxcopy.internal.graph.walk.WeakSet;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -25,52 +25,73 @@ import org.jspecify.annotations.Nullable;
  * class was first met. It keeps no class or value alive.
  */
 public final class Constants {
-  private static final ClassCache<Constants> MARKERS = new ClassCache<>();
-  private static final ClassCache<Constants> OWN = new ClassCache<>();
-  private static final ClassCache<Constants> NAMED = new ClassCache<>();
+  private static final WeakTable<Constants> MARKERS = new WeakTable<>();
+  private static final Predicate<Object> ANY = value -> true;
+  private static final WeakTable<Constants> NAMED = new WeakTable<>();
 
-  private final List<StaticField> fields;
+  /** Each field counts only if its value passes a test. */
+  private record Source(StaticField field, Predicate<Object> test) {}
 
-  /** These count only if they hold a token. */
-  private final List<StaticField> tokens;
+  private final List<Source> sources = new ArrayList<>();
+  private final WeakTable<Boolean> known = new WeakTable<>();
 
-  private final WeakSet known = new WeakSet();
+  /** The sources whose values were null when they were last read. */
+  private volatile Source[] unread = {};
 
-  /** The fields whose values are not in {@link #known}. */
-  private volatile StaticField[] unread;
-
-  private Constants(List<StaticField> fields, List<StaticField> tokens) {
-    this.fields = fields;
-    this.tokens = tokens;
-    List<StaticField> all = new ArrayList<>(fields);
-    all.addAll(tokens);
-    unread = all.toArray(new StaticField[0]);
+  private Constants with(List<StaticField> fields, Predicate<Object> test) {
+    for (StaticField field : fields) {
+      if (field.value() == null || test.test(field.value())) {
+        sources.add(new Source(field, test));
+      }
+    }
+    unread = sources.toArray(unread);
+    return this;
   }
 
   /**
-   * The markers of a class, or null: the constants that its own code compares with {@code ==}, and
+   * The markers of a class, or null: the constants that its own code knows by their identity, and
    * the tokens that it declares or reads. Its own code includes its supertypes and nested classes.
    */
   public static @Nullable Constants markersOf(Class<?> type) {
     Constants markers = MARKERS.get(type);
     if (markers == null) {
-      List<StaticField> compared = named(type, Kind.COMPARES, true);
-      List<StaticField> tokens = named(type, Kind.TOKEN, true);
-      tokens.addAll(
-          declared(
-              type, held -> held == Object.class || held.isArray() || held == ThreadLocal.class));
-      tokens.removeIf(field -> field.value() != null && !Immutability.isToken(field.value()));
-      // The JDK's code is not read. It keeps what marks a special value in a field of type Object.
-      compared.addAll(declared(Types.base(type), held -> held == Object.class));
-      markers = MARKERS.keep(type, new Constants(compared, tokens));
+      Predicate<Class<?>> mayBeToken =
+          held -> held == Object.class || held.isArray() || held == ThreadLocal.class;
+      markers =
+          new Constants()
+              .with(named(type, Kind.COMPARES, true), ANY)
+              .with(named(type, Kind.EQUATES, true), Constants::equalsNoCopy)
+              .with(named(type, Kind.TOKEN, true), Immutability::isToken)
+              .with(declared(type, mayBeToken), Immutability::isToken)
+              // The JDK's code is not read. It keeps its markers in fields of type Object.
+              .with(declared(Types.base(type), held -> held == Object.class), ANY);
+      markers = MARKERS.keep(type, markers);
     }
     return markers.orNull();
   }
 
+  /** Whether its {@code equals} goes by identity: its own, or that of a part of a record. */
+  private static boolean equalsNoCopy(Object constant) {
+    Class<?> type = constant.getClass();
+    if (Sharing.of(type).isTotal()) {
+      return false;
+    }
+    for (Object part : type.isRecord() ? Shape.of(constant).references(constant) : List.of()) {
+      if (equalsNoCopy(part)) {
+        return true;
+      }
+    }
+    return !ClassCode.overrides(type, "equals", Object.class);
+  }
+
   /** The constants that are instances of the class and that it declares, or null. */
   public static @Nullable Constants instancesOf(Class<?> type) {
-    Constants own = OWN.get(type);
-    return (own != null ? own : OWN.keep(type, new Constants(fieldsFor(type), List.of()))).orNull();
+    return new Constants().with(fieldsFor(type), ANY).orNull();
+  }
+
+  /** The comparators that a class's own code reads from constants, or null. */
+  public static @Nullable Constants comparatorsOf(Class<?> type) {
+    return new Constants().with(named(type, Kind.COMPARATOR, true), ANY).orNull();
   }
 
   /** All the constants that a class declares or reads, or null. */
@@ -80,13 +101,13 @@ public final class Constants {
       List<StaticField> fields = declared(type, held -> true);
       fields.addAll(named(type, Kind.READS, false));
       fields.addAll(named(type, Kind.TOKEN, false));
-      constants = NAMED.keep(type, new Constants(fields, List.of()));
+      constants = NAMED.keep(type, new Constants().with(fields, ANY));
     }
     return constants.orNull();
   }
 
   private @Nullable Constants orNull() {
-    return fields.isEmpty() && tokens.isEmpty() ? null : this;
+    return sources.isEmpty() ? null : this;
   }
 
   /** The declared fields that could hold an instance of the class. */
@@ -153,8 +174,8 @@ public final class Constants {
   }
 
   public boolean contains(Object object) {
-    for (StaticField field : unread) {
-      if (field.value() != null) {
+    for (Source source : unread) {
+      if (source.field().value() != null) {
         readAgain();
         break;
       }
@@ -163,25 +184,26 @@ public final class Constants {
   }
 
   private synchronized void readAgain() {
-    List<StaticField> left = new ArrayList<>();
-    for (StaticField field : unread) {
-      Object value = field.value();
+    List<Source> left = new ArrayList<>();
+    for (Source source : unread) {
+      Object value = source.field().value();
       if (value == null) {
-        left.add(field);
-      } else if (!tokens.contains(field) || Immutability.isToken(value)) {
-        known.add(value);
+        left.add(source);
+      } else if (source.test().test(value)) {
+        known.keep(value, true);
       }
     }
-    unread = left.toArray(new StaticField[0]);
+    unread = left.toArray(new Source[0]);
   }
 
-  /** Hands over each value. */
-  public void forEach(Consumer<Object> action) {
-    for (int i = 0; i < fields.size() + tokens.size(); i++) {
-      Object value = (i < fields.size() ? fields.get(i) : tokens.get(i - fields.size())).value();
-      if (value != null && (i < fields.size() || Immutability.isToken(value))) {
-        action.accept(value);
+  public List<Object> values() {
+    List<Object> values = new ArrayList<>();
+    for (Source source : sources) {
+      Object value = source.field().value();
+      if (value != null && contains(value)) {
+        values.add(value);
       }
     }
+    return values;
   }
 }

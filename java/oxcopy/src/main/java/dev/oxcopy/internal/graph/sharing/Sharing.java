@@ -1,6 +1,6 @@
 package dev.oxcopy.internal.graph.sharing;
 
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Types;
 import java.util.List;
 
@@ -81,7 +81,7 @@ public enum Sharing {
           ".parquet.schema.Type",
           ".spark.sql.types.DataType");
 
-  private static final ClassCache<Sharing> CACHE = new ClassCache<>();
+  private static final WeakTable<Sharing> CACHE = new WeakTable<>();
 
   public static Sharing of(Class<?> type) {
     Sharing sharing = CACHE.get(type);

@@ -1,6 +1,6 @@
 package dev.oxcopy.internal.graph.sharing;
 
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.StaticField;
 import dev.oxcopy.internal.graph.layout.Types;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Fact;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * time, so a copy of such an instance, or one that a framework made by reflection, is not one.
  */
 public final class Singletons {
-  private static final ClassCache<Singletons> CACHE = new ClassCache<>();
+  private static final WeakTable<Singletons> CACHE = new WeakTable<>();
 
   /** A private method is followed back through this many callers to the static initializer. */
   private static final int MAX_CALLERS = 4;

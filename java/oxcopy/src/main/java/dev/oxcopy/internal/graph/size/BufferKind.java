@@ -1,6 +1,6 @@
 package dev.oxcopy.internal.graph.size;
 
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Geometry;
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.Shape;
@@ -30,7 +30,7 @@ abstract class BufferKind {
       Set.of("hb", "bb", "att", "segment", "fd", "base", "scope", "session", "unmapper");
 
   private static final VarHandle ADDRESS = Handles.field(Buffer.class, "address");
-  private static final ClassCache<Nio> NIO = new ClassCache<>();
+  private static final WeakTable<Nio> NIO = new WeakTable<>();
 
   /** Takes the memory that a buffer covers. */
   interface Sink {

@@ -51,9 +51,7 @@ final class Regions {
 
   void addInArray(int owner, Object array, long offset, long length) {
     arrays = arrays != null ? arrays : new Visited();
-    int found = arrays.find(array);
-    int space = found >= 0 ? found : arrays.add(found, array, Visited.NONE, true);
-    regions.add(new Region(space, offset, length, owner, Place.HEAP));
+    regions.add(new Region(arrays.numberOf(array), offset, length, owner, Place.HEAP));
   }
 
   /** Charges every region, but none in an array that the walk has counted whole. */

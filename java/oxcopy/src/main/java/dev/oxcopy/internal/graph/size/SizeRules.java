@@ -1,7 +1,7 @@
 package dev.oxcopy.internal.graph.size;
 
 import dev.oxcopy.internal.config.Headroom;
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Shape;
@@ -11,7 +11,6 @@ import dev.oxcopy.internal.graph.sharing.Sharing;
 import dev.oxcopy.internal.graph.sharing.Singletons;
 import dev.oxcopy.internal.graph.walk.FieldRule;
 import dev.oxcopy.internal.graph.walk.Visited;
-import dev.oxcopy.internal.graph.walk.WeakSet;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
@@ -51,9 +50,9 @@ public final class SizeRules {
   private final boolean countsBuffers;
 
   /** All that the baseline objects reached when the meter was built, or null if there are none. */
-  private final @Nullable WeakSet baseline;
+  private final @Nullable WeakTable<Boolean> baseline;
 
-  private final ClassCache<SizePlan> plans = new ClassCache<>();
+  private final WeakTable<SizePlan> plans = new WeakTable<>();
 
   /** The plans for the two commonest classes, which save a look-up. */
   private @Nullable SizePlan strings;
@@ -76,7 +75,7 @@ public final class SizeRules {
   }
 
   /** A skipped field or a sizer says who pays for an object, and not whether it is reached. */
-  private WeakSet reachedFrom(List<Object> baselines) {
+  private WeakTable<Boolean> reachedFrom(List<Object> baselines) {
     List<ClassRule> included = new ArrayList<>();
     for (ClassRule rule : classRules) {
       if (rule.counted() && rule.sizer() == null) {
@@ -90,9 +89,9 @@ public final class SizeRules {
       throw new IllegalStateException(
           "the baseline was cut short by " + walk.stop().limit + " at " + walk.stop().path);
     }
-    WeakSet reached = new WeakSet();
+    WeakTable<Boolean> reached = new WeakTable<>();
     for (int number = 0; number < walk.count(); number++) {
-      reached.add(walk.counted(number));
+      reached.keep(walk.counted(number), true);
     }
     return reached;
   }

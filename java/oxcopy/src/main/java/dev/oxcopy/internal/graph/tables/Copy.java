@@ -1,5 +1,7 @@
 package dev.oxcopy.internal.graph.tables;
 
+import java.util.Arrays;
+import dev.oxcopy.internal.graph.layout.IdentityHashes;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.walk.Column;
 import dev.oxcopy.internal.graph.walk.Walk;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at a copy, as the checks of its collections see it. */
 public abstract class Copy extends Walk {
+  /** So many objects are in the order of their hashes by chance once in 20,000 times. */
+  protected static final int MIN_SORTED = 8;
+
   /** By the same numbers as the originals. */
   protected final Column copies = new Column();
 
@@ -83,6 +88,26 @@ public abstract class Copy extends Walk {
         };
     for (queue.accept(start); !coming.isEmpty(); ) {
       forEachHeld(coming.remove(), visitor, queue);
+    }
+  }
+
+  /** Keeps the hashes of elements that lie in the order of those, whoever has sorted them. */
+  protected final void keepHashesIfSorted(Object[] elements, int length) {
+    int rises = 0;
+    int falls = 0;
+    int end = 0;
+    for (int last = 0; end < length && (rises == 0 || falls == 0); end++) {
+      Object element = elements[end];
+      if (element == null || IdentityHashes.isUnhashed(element)) {
+        break;
+      }
+      int hash = System.identityHashCode(element);
+      rises += end > 0 && hash > last ? 1 : 0;
+      falls += end > 0 && hash < last ? 1 : 0;
+      last = hash;
+    }
+    if ((rises == 0 || falls == 0) && rises + falls >= MIN_SORTED - 1) {
+      findings().keepsHash.addAll(Arrays.asList(elements).subList(0, end));
     }
   }
 

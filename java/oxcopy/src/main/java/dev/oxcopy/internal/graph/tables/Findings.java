@@ -25,6 +25,9 @@ public final class Findings {
   /** Whether other libraries' concurrent collections must stand still for a while. */
   public boolean waitsForWriters;
 
+  /** Whether every copy gets the identity hash of its original. */
+  boolean keepsEveryHash;
+
   /** The originals whose copies get their identity hashes. */
   final Set<Object> keepsHash = Copy.identitySet();
 
@@ -36,4 +39,14 @@ public final class Findings {
 
   /** The hash tables that can't be rebuilt, as originals. */
   final Set<Object> notRebuilt = Copy.identitySet();
+
+  public boolean keepsHashes() {
+    return attempts > 0 || keepsEveryHash || !keepsHash.isEmpty() || !keepsAllHashes.isEmpty();
+  }
+
+  /** Has the next attempt leave a table as it lies. */
+  void giveUpRebuilding(Object table) {
+    notRebuilt.add(table);
+    keepsAllHashes.add(table);
+  }
 }

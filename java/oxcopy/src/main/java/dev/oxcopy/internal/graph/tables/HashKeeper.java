@@ -38,13 +38,13 @@ final class HashKeeper {
     if (findings.keepsAllHashes.contains(original)
         || findings.classesKeepingHashes.contains(original.getClass())) {
       keepAll(original);
-    } else if (findings.keepsHash.contains(original)) {
+    } else if (findings.keepsEveryHash || findings.keepsHash.contains(original)) {
       keep(original);
     }
   }
 
   boolean keptAllIn(Object original) {
-    return whole.contains(original);
+    return copy.findings().keepsEveryHash || whole.contains(original);
   }
 
   /** Keeps the hashes that a structure may have placed its keys by, and returns the search. */

@@ -1,6 +1,6 @@
 package dev.oxcopy.internal.graph.tables;
 
-import dev.oxcopy.internal.graph.layout.ClassCache;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
@@ -23,7 +23,7 @@ import java.util.Set;
  * that it holds. Its code includes that of its supertypes, and of the helpers that it calls.
  */
 public final class KeyUse {
-  private static final ClassCache<KeyUse> CACHE = new ClassCache<>();
+  private static final WeakTable<KeyUse> CACHE = new WeakTable<>();
 
   /** How many classes away a call is followed. */
   private static final int MAX_DEPTH = 4;
@@ -59,7 +59,7 @@ public final class KeyUse {
     Search placing = new Search(type, false);
     Search hashing = new Search(type, true);
     boolean generic = false;
-    boolean overrides = false;
+    
     for (Class<?> at : Types.supertypes(type)) {
       ClassCode code = ClassCode.of(at);
       for (Fact entry : at.isInterface() ? List.<Fact>of() : code.all(Kind.ENTRY)) {
@@ -73,7 +73,7 @@ public final class KeyUse {
       }
       placing.followIn(at, "<handle>", 0);
       generic |= !at.isInterface() && !Types.isJdk(at) && isGeneric(at);
-      overrides |= !at.isInterface() && at != Object.class && declaresHashCode(at);
+      
     }
     hashing.follow(type, "hashCode", 0);
     boolean wraps = false;
@@ -94,8 +94,8 @@ public final class KeyUse {
             && base != type
             && (base == Object.class || Modifier.isAbstract(base.getModifiers()))
             && !wraps;
-    overridesHashCode = overrides;
-    hashesAnyPart = type == IdentityHashMap.class || (overrides && hashing.identity);
+    overridesHashCode = !type.isInterface() && ClassCode.overrides(type, "hashCode");
+    hashesAnyPart = type == IdentityHashMap.class || (overridesHashCode && hashing.identity);
     this.generic = generic;
   }
 
@@ -171,22 +171,39 @@ public final class KeyUse {
     }
   }
 
-  private static boolean declaresHashCode(Class<?> type) {
-    if (ClassCode.of(type).readable) {
-      return ClassCode.of(type).has("hashCode", Kind.CODE);
+  /** Whether a class's {@code compareTo} may take identity hashes. */
+  static boolean comparesByIdentity(Class<?> type) {
+    Search search = new Search(type, true);
+    search.follow(type, "compareTo", 0);
+    return search.identity;
+  }
+
+  /** Whether a function of this class may take hashes. A lambda's code is in the class it is from. */
+  static boolean takesHashes(Class<?> function) {
+    int end = function.isHidden() ? function.getName().indexOf("$$Lambda") : -1;
+    Class<?> home = end < 0 ? function : Types.load(function.getName().substring(0, end), function);
+    if (home == null || Types.isJdk(home)) {
+      return home == null;
     }
-    try {
-      return type.getMethod("hashCode").getDeclaringClass() != Object.class;
-    } catch (NoSuchMethodException | LinkageError unknown) {
-      return true;
+    Search search = new Search(home, true);
+    search.followIn(home, "<lambda>", 0);
+    search.followIn(home, "<handle>", 0);
+    if (end < 0) {
+      search.follow(home, "compare", 0);
+      for (Fact entry : ClassCode.of(home).all(Kind.SERVES)) {
+        if (!NOT_PLACING.contains(entry.method())) {
+          search.follow(home, entry.method(), 0);
+        }
+      }
     }
+    return search.identity || search.hashes;
   }
 
   /** Follows calls from some methods of one class, and notes what they do. */
   private static final class Search {
     private final Class<?> start;
 
-    /** Whether the search is of a {@code hashCode}, which any call that it makes may feed. */
+    /** Whether the search is of a hash or a comparison, which any call may feed. */
     private final boolean ofHashCode;
 
     private final Set<String> seen = new HashSet<>();

@@ -91,9 +91,8 @@ final class Rehash {
     boolean sound = true;
     for (Job job : jobs) {
       if (job.failing || job.givenUp) {
-        copy.findings().notRebuilt.add(copy.visited.get(job.number));
-        copy.findings().keepsAllHashes.add(copy.visited.get(job.number));
-        sound = false;
+        copy.findings().giveUpRebuilding(copy.visited.get(job.number));
+sound = false;
       }
     }
     return sound;

@@ -77,8 +77,9 @@ public final class Repairs {
   /** Takes an object that {@link KeyUse#dependsOnKeys}, and whether no rule shares a part of it. */
   public void addForeign(int number, boolean allOurs) {
     partlyShared.set(number, !allOurs);
-    (allOurs && KeyUse.of(copy.visited.get(number).getClass()).askable ? asked : structures)
-        .set(number);
+    Object original = copy.visited.get(number);
+    boolean askable = allOurs && KeyUse.of(original.getClass()).askable;
+    (askable && !HeldFunctions.hasListener(original) ? asked : structures).set(number);
   }
 
   /**
@@ -123,7 +124,7 @@ public final class Repairs {
   public boolean finish() {
     HashKeeper keeper = new HashKeeper(copy);
     Structures others = new Structures(copy, guard);
-    for (int number = 0; number < copy.visited.size() && copy.findings().attempts > 0; number++) {
+    for (int number = 0; number < copy.visited.size() && copy.findings().keepsHashes(); number++) {
       keeper.keepAsFound(copy.visited.get(number));
     }
     for (int number = asked.nextSetBit(0); number >= 0; number = asked.nextSetBit(number + 1)) {
@@ -159,7 +160,8 @@ public final class Repairs {
     Object original = copy.visited.get(number);
     KeyUse use = KeyUse.of(original.getClass());
     KeySearch search = keepHashes(number, keeper);
-    if (search != null && (original instanceof Map || original instanceof Set)) {
+    boolean hasLookUp = original instanceof Map || original instanceof Set;
+    if (search != null && hasLookUp && !HeldFunctions.hasListener(original)) {
       asked.set(number, copy.isAltered() && JdkTable.of(original) == null && !hasForeignCursor);
     } else if (search != null && use.hashes && !KeyUse.isSequence(original.getClass())) {
       others.addHashed(number, search);
@@ -246,9 +248,8 @@ public final class Repairs {
     } catch (ReflectiveOperationException | RuntimeException | StackOverflowError failure) {
       guard.keyFailed(failure.getCause() != null ? failure.getCause() : failure);
     }
-    copy.findings().notRebuilt.add(copy.visited.get(number));
-    copy.findings().keepsAllHashes.add(copy.visited.get(number));
-    mustRestart = true;
+    copy.findings().giveUpRebuilding(copy.visited.get(number));
+mustRestart = true;
     return false;
   }
 

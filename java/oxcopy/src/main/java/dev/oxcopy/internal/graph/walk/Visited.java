@@ -111,6 +111,12 @@ public final class Visited extends Column {
     return number;
   }
 
+  /** The number of an object, which is added as a root if it is new. */
+  public int numberOf(Object object) {
+    int number = find(object);
+    return number >= 0 ? number : add(number, object, NONE, false);
+  }
+
   public boolean outgrewCache() {
     return bits > CACHED_BITS;
   }
