@@ -39,24 +39,46 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li><b>Shared:</b> whatever is deeply immutable, such as a string or a record of strings;
  *       enums, classes and the instances of any other closed set; Scala and Kotlin objects;
- *       loggers, descriptors and other listed types; a constant that its holder compares with
- *       {@code ==}. A mutable template in a {@code static final} field is copied.
+ *       loggers, descriptors and other listed types; a constant that its holder knows by its
+ *       identity. A mutable template in a {@code static final} field is copied.
  *   <li><b>Refused</b>, with a {@link DeepCopyException}: what owns a resource, such as a thread, a
  *       file or a direct buffer, and a lock that is held. {@link #builder} has the ways past them.
  * </ul>
  *
+ * <p>A field that only caches counts as final: a private one that only {@code hashCode} sets, or
+ * one with {@code @LazyInit}. A plain {@code Object}, an empty array and a {@code ThreadLocal}
+ * serve as locks and tokens, so they are copied, unless a class on the way declares or reads them
+ * as constants. A mutable root is copied even if it is a marker or a Java singleton. A weak or soft
+ * reference is made anew, and refers to the copy of its referent. Monitors are not copied.
+ *
  * <p>No constructor of yours runs. Once all fields are set, each copied map and set is asked for
  * its keys, and the order of sorted ones is checked. That calls {@code hashCode}, {@code equals}
- * and {@code compareTo} of what they hold, and their comparators.
+ * and {@code compareTo} of what they hold, and their comparators. The result is published as safely
+ * as an object with final fields, and after an exception nothing of it is left.
+ *
+ * <p><b>Identity hashes.</b> A table that misses a key is rebuilt, if it is the JDK's, a plain one
+ * of fastutil, Eclipse, commons or Agrona, or an immutable one of Guava. An order that it does not
+ * promise may then change. Otherwise its keys get the identity hashes of their originals, and
+ * thousands of copies of one such key collide if they are put in one table. Hashes are also kept:
+ *
+ * <ul>
+ *   <li>in a table that an iterator or a held entry points into, or whose keys throw;
+ *   <li>in a structure that hashes but is no {@code Map} or {@code Set}, or that has a listener;
+ *   <li>in a table whose keys lead to a shared {@code Hashtable}, which a failing {@code hashCode}
+ *       would damage. The nearest 16,000 shared objects are searched for one;
+ *   <li>in an array or {@code ArrayList} of eight or more objects that is sorted by those hashes;
+ *   <li>in the whole graph, if an object that can't be asked has a comparator that takes hashes.
+ * </ul>
  *
  * <p><b>Other threads.</b> The collections of {@code java.util.concurrent} and the JDK's
  * synchronized ones may be in use: each copy holds what an iteration could have seen, and the call
- * takes their locks briefly. Another library's concurrent collection is refused if it is seen to be
- * in use. For anything else that changes meanwhile, the copy may mix old and new states, or the
- * call may throw.
- *
- * <p><b>Identity hashes.</b> A copied key of a table that can't be rebuilt may have the identity
- * hash of its original. Thousands of copies of one such key collide if they are put in one table.
+ * takes their locks briefly. Threads that wait on the original are left behind. A concurrent one is
+ * sorted anew if keys were taken out, changed and put back; a synchronized one is then refused.
+ * Another library's {@code ConcurrentMap}, {@code BlockingQueue} or collection with a volatile
+ * field is read twice, and is refused unless it is the same both times. If its copy's {@code
+ * size()} disagrees with its iterator, it must also stand still for an eighth of a second, and the
+ * call waits that long. For anything else that changes meanwhile, the copy may mix old and new
+ * states, or the call may throw.
  *
  * <p>Copying throws {@link UnsatisfiedLinkError} if the native library is not available.
  */
@@ -228,7 +250,10 @@ public final class DeepCopy {
    *
    * <p>A rule for a type covers its subtypes, but no array. Of several for one class or field the
    * last wins, and a field's rule comes before its value's. Field rules leave alone the fields that
-   * the JDK declares. The answers of predicates are cached, so they must not change.
+   * the JDK declares. A rule for a type does reach inside those: {@code share(Map.class)} also
+   * shares the map within a {@code HashSet}, and {@code nullify} puts null even where a container
+   * forbids it. An immutable object, singleton or marker that leads to something which a rule
+   * changes is copied. The answers of predicates are cached, so they must not change.
    */
   public static final class Builder {
     private final List<ClassRule> classRules = new ArrayList<>();
@@ -386,7 +411,8 @@ public final class DeepCopy {
      * }</pre>
      *
      * <p>A copy that has to start over, which is rare, calls the function again and drops its first
-     * result. Objects of this type that are parts of each other take stack for each level.
+     * result. After 100 attempts it is refused. Objects of this type that are parts of each other
+     * take stack for each level.
      *
      * @param <T> the type
      * @param type a class or an interface

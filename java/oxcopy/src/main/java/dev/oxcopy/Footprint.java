@@ -158,7 +158,7 @@ public final class Footprint {
 
   private static Item item(SizeWalk walk, Ranked ranked) {
     int number = ranked.number();
-    return new Item(walk.counted(number).getClass(), ranked.bytes(), walk.pathTo(number));
+    return new Item(walk.counted(number).getClass(), ranked.bytes(), walk.path(number));
   }
 
   /** {@return the number of objects} */

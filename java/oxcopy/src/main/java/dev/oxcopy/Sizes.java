@@ -37,6 +37,10 @@ import org.jspecify.annotations.Nullable;
  * counted as a new one of the same contents, which may take its lock briefly. A walk that trails a
  * writer along any other chain is cut short, as by a limit.
  *
+ * <p>A walk follows every instance field, hidden from reflection or not, with no recursion. It
+ * calls no method of yours but a sizer. Like any use of a class, it waits if another thread is in
+ * the class's static initializer.
+ *
  * <p>Measuring throws {@link UnsatisfiedLinkError} if the native library is not available.
  */
 @SuppressWarnings("exports") // Users need no JSpecify, so the module does not pass it on.
@@ -77,7 +81,8 @@ public final class Sizes {
   }
 
   /**
-   * Measures one object, as {@code Instrumentation.getObjectSize} does.
+   * Measures one object, as {@code Instrumentation.getObjectSize} does. The size of a {@code Class}
+   * includes its static fields, which that method leaves out once the JIT has compiled its call.
    *
    * @param o any object, or null
    * @return its bytes, or 0 for null
@@ -140,7 +145,10 @@ public final class Sizes {
 
   /**
    * Finds the objects that keep the most memory alive, among all that the roots reach. It takes
-   * about 80 bytes for each object and 8 for each reference while it runs.
+   * near-linear time, and at most 80 bytes for each object and 8 for each reference.
+   *
+   * <p>Of a chain or tree of nodes of one class it shows three levels, and puts what lies below
+   * under the third. Memory that several buffers cover is charged to one of them.
    *
    * @param roots any objects. To make an array of references the one root, cast it to {@code
    *     Object}.
@@ -151,7 +159,11 @@ public final class Sizes {
   }
 
   /**
-   * Lays out a class's instances. This runs no static initializer.
+   * Lays out a class's instances. This links the class, but runs no static initializer.
+   *
+   * <p>The JVM gives sizes only of objects. So for a class that is not yet initialized, abstract or
+   * finalizable, the size is where its fields end, rounded up, and {@link Layout#isMeasured} is
+   * false. That is too low only if hidden fields or {@code @Contended} padding come last.
    *
    * @param type a class, or an array class for the layout of an empty array
    * @return the layout
@@ -383,8 +395,9 @@ public final class Sizes {
     /**
      * Leaves out what everyone shares: the singletons and listed types that {@link DeepCopy}
      * shares, the constants that an object's own class declares or that its holder's class names,
-     * cached boxes, schemas, and pools of threads, buffers or connections. A mutable root is still
-     * counted.
+     * cached boxes, the schemas of Avro, Arrow, Parquet, Iceberg, Spark and Kafka Connect, and
+     * pools of threads, buffers or connections. A root is counted even if it is a schema or a
+     * mutable constant.
      *
      * @return this builder
      */

@@ -1,7 +1,17 @@
 package dev.oxcopy.internal.graph;
 
 import dev.oxcopy.internal.config.Headroom;
+import dev.oxcopy.internal.graph.copy.CopyRules;
+import dev.oxcopy.internal.graph.copy.CopyWalk;
+import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.load.Library;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Hashtable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +30,8 @@ public final class Graphs {
       setUp();
     }
   }
+
+  private record Sample(List<Object> parts) {}
 
   private Graphs() {}
 
@@ -42,7 +54,7 @@ public final class Graphs {
     if (unsupported == null) {
       try {
         initializeClasses();
-        Rehearsal.run();
+        rehearse();
         prepared = true;
         return;
       } catch (ExceptionInInitializerError e) {
@@ -50,6 +62,19 @@ public final class Graphs {
       }
     }
     throw new UnsupportedOperationException(unsupported);
+  }
+
+  /**
+   * Copies a small graph, so that the JDK links and initializes what a copy uses of it while there
+   * is room: lambdas, each kind of handle, and the reading of class files.
+   */
+  @SuppressWarnings("JdkObsolete") // Its handles are of a kind of their own.
+  private static void rehearse() {
+    Map<Object, Object> map = new Hashtable<>(Map.of(new Object[0], 1));
+    Object graph =
+        new Sample(new ArrayList<>(List.of(map, new HashMap<>(map), new ConcurrentHashMap<>(map))));
+    Handles.get(new LinkedHashMap<>(), "accessOrder"); // No field above is a boolean.
+    CopyWalk.over(new CopyRules(List.of(), List.of(), List.of()), Long.MAX_VALUE, graph);
   }
 
   /** These have static initializers. Each name is one whole literal, which shading rewrites. */
@@ -65,22 +90,20 @@ public final class Graphs {
       "dev.oxcopy.internal.graph.sharing.ClassCode",
       "dev.oxcopy.internal.graph.sharing.ClassCode$Kind",
       "dev.oxcopy.internal.graph.sharing.Constants",
-      "dev.oxcopy.internal.graph.sharing.JdkTypes",
+      "dev.oxcopy.internal.graph.sharing.KnownTypes",
       "dev.oxcopy.internal.graph.sharing.Resource",
       "dev.oxcopy.internal.graph.sharing.Sharing",
       "dev.oxcopy.internal.graph.sharing.Singletons",
       "dev.oxcopy.internal.graph.size.BufferKind",
-      "dev.oxcopy.internal.graph.size.Regions$Place",
       "dev.oxcopy.internal.graph.tables.ConcurrentNodes",
       "dev.oxcopy.internal.graph.tables.Faults$Extent",
       "dev.oxcopy.internal.graph.tables.HeldFunctions",
-"dev.oxcopy.internal.graph.tables.JdkTable",
+      "dev.oxcopy.internal.graph.tables.JdkTable",
       "dev.oxcopy.internal.graph.tables.KeyUse",
       "dev.oxcopy.internal.graph.tables.LibraryTables",
       "dev.oxcopy.internal.graph.tables.SortedKeys",
       "dev.oxcopy.internal.graph.copy.CopyPlan",
       "dev.oxcopy.internal.graph.copy.CopyPlan$Treatment",
-      "dev.oxcopy.internal.graph.copy.CopyWalk",
       "dev.oxcopy.internal.graph.copy.References",
       "dev.oxcopy.internal.graph.copy.Shortcuts",
       "dev.oxcopy.internal.graph.copy.Shortcuts$Outcome",

@@ -93,10 +93,13 @@ class HiddenOrdersTest {
     assertSortedCopies(DeepCopy.of(new ArrayList<>(keys)), keys);
   }
 
-  @Test
-  void anOrderThatTakesNoHashKeepsNone() {
+  static final class ByText implements Comparator<Object> {
+@Override public int compare(Object a, Object b) { return a.toString().compareTo(b.toString()); }
+}
+
+@Test void anOrderThatTakesNoHashKeepsNone() {
     Date key = new Date();
-    Link list = new Link(key, new End(Comparator.comparing(Object::toString)));
+    Link list = new Link(key, new End(new ByText().reversed()));
     assertThat(Stream.generate(() -> DeepCopy.of(list).key()).limit(9))
         .anyMatch(copy -> System.identityHashCode(copy) != System.identityHashCode(key));
   }

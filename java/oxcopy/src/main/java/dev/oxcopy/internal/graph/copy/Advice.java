@@ -18,7 +18,7 @@ final class Advice {
     for (int at = holder;
         resource.part() && !Types.isNameable(owner) && at != Visited.NONE;
         at = walk.visited.parent(at)) {
-      Class<?> above = walk.visited.get(at).getClass();
+      Class<?> above = walk.original(at).getClass();
       owner = Types.isNameable(above) && !above.isArray() ? above : owner;
     }
     String reason =
@@ -27,8 +27,8 @@ final class Advice {
             + Refusal.nameOf(owner)
             + ".class), or use nullify or copier.";
     int cut = placeToCut(walk.visited, holder);
-    if (cut != Visited.NONE && walk.visited.get(cut).getClass() != owner) {
-      String name = nameOfRole(walk.visited.get(cut).getClass());
+    if (cut != Visited.NONE && walk.original(cut).getClass() != owner) {
+      String name = nameOfRole(walk.original(cut).getClass());
       reason += " It is reached through the " + name + " at " + walk.path(cut);
       reason += ", which may be the better place to cut: share(" + name + ".class).";
     }

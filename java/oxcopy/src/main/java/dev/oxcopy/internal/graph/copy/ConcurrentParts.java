@@ -1,10 +1,10 @@
 package dev.oxcopy.internal.graph.copy;
 
-import dev.oxcopy.internal.graph.tables.HeldFunctions;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.tables.HeldFunctions;
 import dev.oxcopy.internal.graph.tables.Refusal;
 import dev.oxcopy.internal.graph.walk.Ints;
 import java.lang.invoke.VarHandle;
@@ -63,7 +63,7 @@ final class ConcurrentParts {
       return true;
     }
     for (Slot slot : Shape.of(sample).slots()) {
-      if (Modifier.isVolatile(slot.modifiers()) && !Types.isJdk(slot.declaredIn(type))) {
+      if (Modifier.isVolatile(slot.modifiers()) && !slot.isJdkIn(type)) {
         return sample instanceof Map
             || sample instanceof Collection
             || Types.isAnyOf(type, List.of(".scala.collection.concurrent.Map"));
@@ -90,7 +90,8 @@ final class ConcurrentParts {
     for (int number : collections) {
       if (!walk.findings().waitsForWriters
           && walk.copyOf(number) instanceof ConcurrentMap<?, ?> map
-          && !HeldFunctions.hasListener(map) && miscounts(map)) {
+          && !HeldFunctions.hasListener(map)
+          && miscounts(map)) {
         walk.findings().waitsForWriters = true;
         return false;
       }
@@ -116,7 +117,7 @@ final class ConcurrentParts {
     for (int number : collections) {
       if (!isUnchanged(number)) {
 
-        String name = Refusal.nameOf(walk.visited.get(number).getClass());
+        String name = Refusal.nameOf(walk.original(number).getClass());
         String reason =
             "another thread is using it. Copy it when it is idle, share it, or build it anew with"
                 + (" DeepCopy.builder().copierWithParts(" + name + ".class, ...).");
@@ -127,7 +128,7 @@ final class ConcurrentParts {
 
   private boolean isUnchanged(int collection) {
     packages.clear();
-    for (Class<?> at = walk.visited.get(collection).getClass();
+    for (Class<?> at = walk.original(collection).getClass();
         !Types.isJdk(at);
         at = at.getSuperclass()) {
       packages.add(at.getPackageName());
@@ -135,7 +136,7 @@ final class ConcurrentParts {
     enqueue(collection);
     while (coming.size() > 0) {
       int number = coming.removeLast();
-      if (!isAlike(number, walk.visited.get(number), walk.copyOf(number))) {
+      if (!isAlike(number, walk.original(number), walk.copyOf(number))) {
         return false;
       }
     }
@@ -178,7 +179,7 @@ final class ConcurrentParts {
   }
 
   private boolean holdsTheSame(int collection) {
-    for (Object held : walk.contentsTaken(walk.visited.get(collection))) {
+    for (Object held : walk.contentsTaken(walk.original(collection))) {
       int number = isPart(held, false) ? walk.visited.find(held) : -1;
       if (number >= 0) {
         enqueue(number);

@@ -1,9 +1,7 @@
 package dev.oxcopy.internal.graph.copy;
 
-import dev.oxcopy.internal.graph.tables.HeldFunctions;
 import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
-import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
@@ -12,6 +10,8 @@ import dev.oxcopy.internal.graph.sharing.Immutability;
 import dev.oxcopy.internal.graph.sharing.Resource;
 import dev.oxcopy.internal.graph.sharing.Sharing;
 import dev.oxcopy.internal.graph.sharing.Singletons;
+import dev.oxcopy.internal.graph.tables.Copy;
+import dev.oxcopy.internal.graph.tables.HeldFunctions;
 import dev.oxcopy.internal.graph.tables.JdkTable;
 import dev.oxcopy.internal.graph.tables.KeyUse;
 import dev.oxcopy.internal.graph.tables.SortedKeys;
@@ -25,8 +25,6 @@ import java.util.Hashtable;
 import java.util.Set;
 import java.util.Vector;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -81,7 +79,7 @@ public final class CopyPlan extends WeakReference<Class<?>> {
   final @Nullable Constants markers;
 
   /** Null unless an instance may keep objects in an order that goes by their hashes. */
-  final @Nullable HeldFunctions order;
+  private final @Nullable HeldFunctions order;
 
   /** Whether every instance is copied with no look at it, unless it is another class's marker. */
   final boolean alwaysCopied;
@@ -168,7 +166,7 @@ public final class CopyPlan extends WeakReference<Class<?>> {
     boolean skips = false;
     for (Slot slot : shape.slots()) {
       use[slot.index()] = uses.apply(slot);
-      skips |= use[slot.index()] == Use.SKIP && !Types.isJdk(slot.declaredIn(type));
+      skips |= use[slot.index()] == Use.SKIP && !slot.isJdkIn(type);
     }
     altered = skips;
     singletons = kept && !altered ? Singletons.of(type) : null;
@@ -178,7 +176,8 @@ public final class CopyPlan extends WeakReference<Class<?>> {
             && type.getName().startsWith("java.util.ImmutableCollections$")
             && type.getName().endsWith("N");
     order = entered ? HeldFunctions.withOrder(type) : null;
-alwaysCopied = entered && singletons == null && state == null && order == null && !hasSharedInstances;
+    alwaysCopied =
+        entered && singletons == null && state == null && order == null && !hasSharedInstances;
     table = JdkTable.of(model);
     concurrent = ConcurrentKind.of(base);
     fields = new Fields(shape, slot -> use[slot.index()]);
@@ -211,9 +210,15 @@ alwaysCopied = entered && singletons == null && state == null && order == null &
     plain = treatment == Treatment.FIELDS && !leaf && !referenceQueue && !node && !collectionPart;
   }
 
-  /** The array that is all of an immutable collection's state, or null for any other object. */
-  Object @Nullable [] elementsOf(Object instance) {
-    return fixedArray ? (Object[]) state.get(instance, 0) : null;
+  /**
+   * How many objects make up an instance's {@link #state}. A fixed array counts as its elements.
+   */
+  int countParts(Object instance) {
+    return fixedArray ? ((Object[]) state.get(instance, 0)).length : state.followed.length;
+  }
+
+  @Nullable Object part(Object instance, int index) {
+    return fixedArray ? ((Object[]) state.get(instance, 0))[index] : state.get(instance, index);
   }
 
   private Treatment treatmentOf(Object sample) {
@@ -233,7 +238,7 @@ alwaysCopied = entered && singletons == null && state == null && order == null &
     if (concurrent != null) {
       return concurrent.isStructure(type, slot);
     }
-    return Types.isJdk(slot.declaredIn(type)) && NODES.contains(slot.descriptor().replace("[", ""));
+    return slot.isJdkIn(type) && NODES.contains(slot.descriptor().replace("[", ""));
   }
 
   /** The JVM trusts a throwable's backtrace and depth to agree, which they do under its monitor. */
@@ -245,11 +250,11 @@ alwaysCopied = entered && singletons == null && state == null && order == null &
         || base.getName().startsWith("java.util.Collections$Synchronized");
   }
 
-  /** The object whose monitor guards one that is {@link #monitored}. */
-  static Object monitorOf(Object original) {
-    boolean wrapper = original.getClass().getName().startsWith("java.util.Collections$");
-    Object mutex = wrapper ? Handles.get(original, "mutex") : null;
-    return mutex != null ? mutex : original;
+  /** Call it for each instance that the graph holds, whether that is shared or copied. */
+  void noteOrder(Object instance, Copy copy) {
+    if (order != null) {
+      order.keepHashes(instance, copy);
+    }
   }
 
   /** Whether the walk never looks inside an instance. */
@@ -260,17 +265,5 @@ alwaysCopied = entered && singletons == null && state == null && order == null &
   /** Whether this field is one of those that hold a hash table together. */
   boolean linksNodes(Slot slot) {
     return (node || table != null) && NODES.contains(slot.descriptor());
-  }
-
-  /** Judges the state in the duplicate, which no other thread can change. */
-  static boolean isHeld(Object lock, Object duplicate) {
-    Class<?> host = lock.getClass().getNestHost();
-    if (lock instanceof StampedLock) {
-      // The low byte counts readers and the writer; the rest is a version.
-      return ((Number) Handles.get(duplicate, "state")).byteValue() != 0;
-    } else if (host == ReentrantLock.class || host == ReentrantReadWriteLock.class) {
-      return ((Number) Handles.get(duplicate, "state")).longValue() != 0;
-    }
-    return Handles.get(lock, "exclusiveOwnerThread") != null;
   }
 }

@@ -3,15 +3,13 @@ package dev.oxcopy.internal.graph.copy;
 import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Custom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
-import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
-import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
-import dev.oxcopy.internal.graph.sharing.JdkTypes;
+import dev.oxcopy.internal.graph.layout.WeakTable;
+import dev.oxcopy.internal.graph.sharing.ClassCode;
 import dev.oxcopy.internal.graph.sharing.Resource;
 import dev.oxcopy.internal.graph.sharing.Sharing;
-import dev.oxcopy.internal.graph.tables.KeyUse;
 import dev.oxcopy.internal.graph.walk.FieldRule;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -59,8 +57,8 @@ public final class CopyRules {
   /** Whether a rule may null or replace the instances of some class. */
   final boolean replaces;
 
-/** Whether a rule may do that, or null a field. */
-final boolean changes;
+  /** Whether a rule may do that, or null a field. */
+  final boolean changes;
 
   /** Of several rules for one class or field, the last wins. */
   public CopyRules(
@@ -86,8 +84,11 @@ final boolean changes;
       asksForParts |= rule.asksForParts();
     }
     boolean changes = replaces;
-for (FieldChoice choice : fieldChoices) { shares |= choice.shared(); changes |= !choice.shared(); }
-this.changes = changes && !forReference;
+    for (FieldChoice choice : fieldChoices) {
+      shares |= choice.shared();
+      changes |= !choice.shared();
+    }
+    this.changes = changes && !forReference;
     this.asksForParts = asksForParts && !forReference;
     this.replaces = replaces;
     sharesByRule = shares;
@@ -135,7 +136,7 @@ this.changes = changes && !forReference;
     } else if (forReference && given == null) {
       // A reference only has to hash and compare, so it shares what would be much to copy.
       boolean opaque =
-          rule != null && !(sample instanceof Comparable) && !KeyUse.overridesHashCode(type);
+          rule != null && !(sample instanceof Comparable) && !ClassCode.overrides(type, "hashCode");
       given = opaque || Resource.of(sample) != null ? Treatment.SHARE : null;
     }
     Custom copier = given == Treatment.CUSTOM ? rule.copier() : null;
@@ -158,12 +159,12 @@ this.changes = changes && !forReference;
   }
 
   private Use use(Class<?> owner, Slot slot) {
-    Shape shape = Shape.ofClass(owner);
+
     Class<?> declaring = slot.declaredIn(owner);
     if (!Types.isJdk(declaring)) {
       for (int i = fieldChoices.size() - 1; i >= 0; i--) {
         if ((fieldChoices.get(i).shared() || !forReference)
-            && fieldChoices.get(i).rule().picks(owner, shape, slot)) {
+            && fieldChoices.get(i).rule().picks(owner, slot)) {
           return fieldChoices.get(i).shared() ? Use.KEEP : Use.SKIP;
         }
       }
@@ -174,7 +175,7 @@ this.changes = changes && !forReference;
     } else if (declaring == Throwable.class && slot.name().equals("backtrace")) {
       return Use.KEEP; // The JVM's own record, which never changes.
     }
-    boolean kept = !slot.isReference() || holdsOnlyShared(shape.typeOf(owner, slot));
+    boolean kept = !slot.isReference() || holdsOnlyShared(slot.typeIn(owner));
     return kept ? Use.KEEP : Use.FOLLOW;
   }
 
@@ -184,6 +185,6 @@ this.changes = changes && !forReference;
       return false;
     }
     ClassRule rule = ruleFor(fieldType);
-    return rule == null ? JdkTypes.isShared(fieldType) : rule.shared();
+    return rule == null ? Sharing.isSharedByJdk(fieldType) : rule.shared();
   }
 }

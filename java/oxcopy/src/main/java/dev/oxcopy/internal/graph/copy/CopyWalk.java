@@ -5,23 +5,18 @@ import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.IdentityHashes;
 import dev.oxcopy.internal.graph.layout.Shape;
-import dev.oxcopy.internal.graph.layout.Slot;
-import dev.oxcopy.internal.graph.layout.Types;
-import dev.oxcopy.internal.graph.sharing.Resource;
 import dev.oxcopy.internal.graph.tables.Copy;
 import dev.oxcopy.internal.graph.tables.Findings;
 import dev.oxcopy.internal.graph.tables.Refusal;
 import dev.oxcopy.internal.graph.walk.Visited;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
-import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.ConcurrentModificationException;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A walk may learn too late that it copied a marker, or skipped a node that something else
  * holds. It is then thrown away, and the next one starts with its {@link Findings}.
  */
-@SuppressWarnings("NonApiType") // A shortcut is for one class, and not for its interface.
 public final class CopyWalk extends PlannedCopy {
-  /** Stands for the copy of an object while its custom copier runs. */
-  private static final Object UNFINISHED = new Object();
 
   /** Each attempt learns of all that it met, so only new objects can call for this many. */
   private static final int MAX_ATTEMPTS = 100;
@@ -46,22 +38,16 @@ public final class CopyWalk extends PlannedCopy {
   private final long maxObjects;
 
   // These are null until there is work for them, which keeps a small copy cheap.
-
-  private @Nullable ConcurrentParts concurrentParts;
+  private @Nullable Markers markers;
+  private @Nullable SpecialObjects special;
 
   /** The objects that were entered ahead of their turn. */
   private @Nullable BitSet enteredEarly;
 
   private int entered;
   private int depth;
-  private int monitorsHeld;
-
-  private boolean skippedMapNodes;
 
   private @Nullable Object result;
-
-  /** Held so that no reference is cleared and enqueued before its queue has been copied. */
-  private @Nullable List<@Nullable Object> referents;
 
   private CopyWalk(
       CopyRules rules, long maxObjects, @Nullable Object root, @Nullable Findings findings) {
@@ -100,7 +86,7 @@ public final class CopyWalk extends PlannedCopy {
       }
       throw refusal;
     } finally {
-      Reference.reachabilityFence(referents);
+      Reference.reachabilityFence(special); // It holds the referents.
     }
     boolean stands =
         !mustRestart
@@ -115,6 +101,7 @@ public final class CopyWalk extends PlannedCopy {
     if (parts != null && parts.failure != null) {
       throw Handles.unchecked(parts.failure);
     }
+    ConcurrentParts concurrentParts = special == null ? null : special.concurrentParts;
     if (concurrentParts != null) {
       concurrentParts.requireStill();
     }
@@ -122,7 +109,7 @@ public final class CopyWalk extends PlannedCopy {
       snapshots.requireNoChange();
     }
     boolean needsRepairs = repairs != null || (findings != null && findings.keepsHashes());
-return (!needsRepairs || repairs().finish())
+    return (!needsRepairs || repairs().finish())
         && (concurrentParts == null || concurrentParts.looksSettled());
   }
 
@@ -131,7 +118,7 @@ return (!needsRepairs || repairs().finish())
     CopyWalk walk =
         new CopyWalk(rules.forReference(), Visited.MAX, root, null).complete(originals.toArray());
     for (int number = 0; number < walk.visited.size(); number++) {
-      IdentityHashes.carryOver(walk.visited.get(number), walk.copyOf(number));
+      IdentityHashes.carryOver(walk.original(number), walk.copyOf(number));
     }
     return walk;
   }
@@ -152,7 +139,7 @@ return (!needsRepairs || repairs().finish())
     // Neighbours in the queue are often of one class, which saves looking its plan up.
     Class<?> type = null;
     CopyPlan plan = null;
-    for (int next = 0; next < visited.size() && !mustRestart; next++) {
+    for (int next = 0; next < visited.size(); next++) {
       if (!visited.isLeaf(next) && (enteredEarly == null || !enteredEarly.get(next))) {
         Object original = visited.get(next);
         if (original.getClass() != type) {
@@ -180,8 +167,8 @@ return (!needsRepairs || repairs().finish())
   /** What stands for {@code original} in the copy. If it is new, its fields may be set later. */
   private @Nullable Object resolve(int holder, Object original, CopyPlan plan) {
     if (!plan.alwaysCopied) {
-noteOrder(original, plan);
-      if (plan.treatment == Treatment.SHARE || sharesInstance(original, plan)) {
+      plan.noteOrder(original, this);
+      if (plan.treatment == Treatment.SHARE || shared().contains(original, plan)) {
         return original;
       } else if (plan.treatment == Treatment.NULLIFY) {
         altered = true;
@@ -226,9 +213,19 @@ noteOrder(original, plan);
     return copy;
   }
 
+  private boolean isMarker(int holder, Object original, CopyPlan plan) {
+    markers = markers != null ? markers : new Markers(this, Set.of());
+    return markers.shares(holder, original, plan);
+  }
+
+  private SpecialObjects special() {
+    special = special != null ? special : new SpecialObjects(this);
+    return special;
+  }
+
   private @Nullable Object known(int holder, int number) {
     Object copy = copies.get(number);
-    if (copy == UNFINISHED) {
+    if (copy instanceof CustomCall) {
       throw refusal(number, "its copier asks for a part that leads back to it", null);
     }
     if (parts != null) {
@@ -245,28 +242,17 @@ noteOrder(original, plan);
     return new Refusal(original, path(holder, original), reason, null);
   }
 
-  /** A result that holds none of this walk's copies is kept for the next, if there is one. */
+  /** While a custom copier runs, its call stands for the copy. */
   private @Nullable Object custom(int number, Object original, CopyPlan plan) {
+    CustomCall call = new CustomCall(this, number);
+    copies.append(number, call);
+    Object copy = call.run(plan.copier);
+    copies.set(number, copy);
     altered = true;
-    copies.append(number, UNFINISHED);
-    IdentityHashMap<Object, Object> earlier = findings().customCopies;
-    Object copy = earlier.get(original);
-    if (!earlier.containsKey(original)) {
-      PartCopies.Asker asker = new PartCopies.Asker(parts, number);
-      try {
-        copy = plan.copier.apply(original, asker);
-      } finally {
-        asker.close();
-      }
-      if (!asker.wasUsed()) {
-        earlier.put(original, copy);
-      }
-    }
+    sharesMutable |= copy == original;
     if (copy != null && copy != original && !isValue(copy)) {
       repairs().addCustom(copy);
     }
-    sharesMutable |= copy == original;
-    copies.set(number, copy);
     return copy;
   }
 
@@ -291,7 +277,7 @@ noteOrder(original, plan);
       }
     }
     if (parts != null) {
-      parts.begin(number);
+      parts.begun.set(number);
     }
     Object copy = copies.get(number);
     if (plan.treatment == Treatment.FIELDS) {
@@ -303,125 +289,23 @@ noteOrder(original, plan);
       if (!Shortcuts.list(this, number, (ArrayList<?>) original, (ArrayList<?>) copy)) {
         throw changedMeanwhile(number);
       }
-    } else if (plan.monitored) {
-      enterMonitored(number, plan, original, copy);
     } else {
-      enterSpecial(number, plan, original, copy);
+      special().enter(number, plan, original, copy);
     }
     if (parts != null) {
-      parts.end(number);
+      parts.ended.set(number);
     }
   }
 
-  /** The monitor also guards the nodes and the wrapped collection, so they are copied under it. */
-  private void enterMonitored(int number, CopyPlan plan, Object original, Object copy) {
-    synchronized (CopyPlan.monitorOf(original)) {
-      monitorsHeld++;
-      try {
-        int first = visited.size();
-        enterSpecial(number, plan, original, copy);
-        for (int next = first; next < visited.size(); next++) {
-          CopyPlan inner = rules.plan(visited.get(next));
-          if (inner.collectionPart && !inner.monitored) {
-            enterEarly(next);
-          }
-        }
-      } finally {
-        monitorsHeld--;
-      }
-    }
-  }
-
-  private void enterSpecial(int number, CopyPlan plan, Object original, Object copy) {
-    altered |= plan.altered;
-    if (plan.sorted) {
-      repairs().addSorted(number);
-    }
-    if (plan.foreignConcurrent) {
-      concurrentParts = concurrentParts != null ? concurrentParts : new ConcurrentParts(this);
-      concurrentParts.collections.add(number);
-    }
-    if (plan.concurrent != null && snapshots().fill(number, plan.concurrent)) {
-      copyFields(number, plan, plan.outerFields, original, copy);
-    } else if (!(original instanceof HashMap<?, ?> map && copiedMap(number, plan, map, copy))) {
-      copyFields(number, plan, plan.fields, original, copy);
-      if (plan.table != null) {
-        repairs().addTable(number, plan.table, false);
-      }
-      if (plan.modCount != null && monitorsHeld == 0) {
-        snapshots().requireUnchanged(number);
-      }
-    }
-    if (plan.dependsOnKeys) {
-      repairs().addForeign(number, !holdsByRule(plan, original, copy));
-    }
-    if (plan.cursor) {
-      noteCursor(plan, original, copy);
-    }
-    if (plan.fields.followsReferent) {
-      copyReferent(number, (Reference<?>) original, (Reference<?>) copy);
-    } else if (original instanceof Buffer) {
-      finishViewed(plan, original);
-    }
-  }
-
-  /** An iterator has its place in the table that it holds, which therefore can't be rebuilt. */
-  private void noteCursor(CopyPlan plan, Object original, Object copy) {
-    if (!Types.isJdk(original.getClass())) {
-      repairs().addForeignCursor();
-      return;
-    }
-    snapshots().addCursor(original);
-    for (int i = 0; plan.fields.has(i); i++) {
-      Object held = plan.fields.get(copy, i);
-      // That of a concurrent map goes on through the old buckets, whatever becomes of the map.
-      if (held != null && plan(held).table != null && plan(held).concurrent == null) {
-        repairs().addHeld(held);
-      }
-    }
-  }
-
-  /** A view of a blank buffer would use its offset as an address, if a custom copier read it. */
-  private void finishViewed(CopyPlan plan, Object view) {
-    for (Slot slot : plan.fields.followed) {
-      int viewed = plan.shape.read(view, slot) instanceof Buffer inner ? visited.find(inner) : -1;
-      if (viewed >= 0 && parts != null && !parts.wasBegun(viewed)) {
-        enterEarly(viewed);
-      }
-    }
-  }
-
-  /** Returns false if the map must be copied node by node. */
-  private boolean copiedMap(int number, CopyPlan plan, HashMap<?, ?> original, Object copy) {
-    if (findings != null && findings.copiesMapNodes) {
-      return false;
-    }
-    skippedMapNodes = true;
-    copyFields(number, plan, plan.outerFields, original, copy);
-    Shortcuts.Outcome outcome = Shortcuts.map(this, number, original, (HashMap<?, ?>) copy);
-    if (outcome == Shortcuts.Outcome.CHANGED) {
-      throw changedMeanwhile(number);
-    } else if (outcome == Shortcuts.Outcome.NEW_KEYS) {
-      repairs().addTable(number, plan.table, false);
-    }
-    return outcome != Shortcuts.Outcome.HAS_TREE;
-  }
-
-  private void copyReferent(int number, Reference<?> original, Reference<?> copy) {
-    Object referent = element(number, Shape.referent(original));
-    referents = referents != null ? referents : new ArrayList<>();
-    referents.add(referent);
-    References.setReferent(copy, referent);
-  }
-
-  private void copyFields(int number, CopyPlan plan, Fields fields, Object original, Object copy) {
+  void copyFields(int number, CopyPlan plan, Fields fields, Object original, Object copy) {
     fields.copyKept(original, copy);
     if (plan.altered) {
       fields.zeroSkipped(copy);
     }
-    if (plan.lock && CopyPlan.isHeld(original, copy)) {
-      throw Advice.refusal(this, visited.parent(number), original, Resource.HELD_LOCK);
+    if (plan.lock) {
+      special().requireFree(number, original, copy);
     }
+
     for (int i = 0; fields.has(i); i++) {
       Object value = fields.get(original, i);
       if (value != null) {
@@ -434,9 +318,9 @@ noteOrder(original, plan);
         }
         Object counterpart = resolve(number, value, valuePlan);
         if (counterpart != value && valuePlan.isOpaque()) {
-          Replacements.requireFitsField(this, number, plan, fields.followed[i], value, counterpart);
+          CustomCall.requireFitsField(this, number, fields.followed[i], value, counterpart);
         } else if (valuePlan.node && !plan.linksNodes(fields.followed[i])) {
-          heldNode(counterpart);
+          special().addHeldNode(counterpart);
         }
         fields.set(copy, i, counterpart);
       }
@@ -445,8 +329,10 @@ noteOrder(original, plan);
 
   /** Resolves the first {@code length} elements of one array into another, or into itself. */
   void elements(int number, Object[] from, Object[] to, int length, boolean buckets) {
-if (length >= MIN_SORTED) { keepHashesIfSorted(from, length); }
-Class<?> type = null;
+    if (length >= MIN_SORTED) {
+      keepHashesIfSorted(from, length);
+    }
+    Class<?> type = null;
     CopyPlan plan = null;
     for (int i = 0; i < length; i++) {
       if (i % STRIDE == 0 && visited.outgrewCache()) {
@@ -460,9 +346,9 @@ Class<?> type = null;
         }
         Object copy = resolve(number, original, plan);
         if (plan.node && !buckets) {
-          heldNode(copy);
+          special().addHeldNode(copy);
         } else if (plan.copier != null && copy != null) {
-          Replacements.requireFit(this, number, original, copy, to.getClass().getComponentType());
+          CustomCall.requireFit(this, number, original, copy, to.getClass().getComponentType());
         }
         if (copy != original || from != to) {
           to[i] = copy;
@@ -493,17 +379,8 @@ Class<?> type = null;
     }
     Object copy = resolve(holder, original, plan);
     if (plan.node) {
-      heldNode(copy);
+      special().addHeldNode(copy);
     }
     return copy;
-  }
-
-  /** A map's entry that is held from outside its map must be the one that is in the copied map. */
-  private void heldNode(@Nullable Object copy) {
-    if (copy instanceof Map.Entry) {
-      mustRestart |= skippedMapNodes;
-      findings().copiesMapNodes = true;
-      repairs().addHeld(copy);
-    }
   }
 }

@@ -43,12 +43,9 @@ final class Immutables {
 
   /** Returns how much of the budget is left if the object is immutable. */
   private int glance(Object object, CopyPlan plan, int budget) {
-    Object[] elements = plan.elementsOf(object);
     int left = budget;
-    for (int i = 0;
-        left >= 0 && (elements != null ? i < elements.length : plan.state.has(i));
-        i++) {
-      Object part = elements != null ? elements[i] : plan.state.get(object, i);
+    for (int i = 0, parts = plan.countParts(object); left >= 0 && i < parts; i++) {
+      Object part = plan.part(object, i);
       CopyPlan partPlan = open(part, plan);
       if (partPlan != null && partPlan.state == null) {
         return MUTABLE;
@@ -67,10 +64,10 @@ final class Immutables {
       return null;
     }
     CopyPlan plan = rules.plan(part);
-walk.noteOrder(part, plan);
+    plan.noteOrder(part, walk);
     boolean settled =
         plan.value
-            || walk.sharesSingleton(part, plan)
+            || walk.shared().isSingleton(part, plan)
             || (plan.treatment == Treatment.ARRAY && Immutability.isToken(part))
             || (part.getClass() == Object.class
                 && !plan.isOpaque()
@@ -82,31 +79,9 @@ walk.noteOrder(part, plan);
   /** Judges all that an object leads to, which may have cycles, and returns its number. */
   private int search(Object start) {
     searched = searched != null ? searched : new Visited();
-    int first = searched.add(searched.find(start), start, Visited.NONE, false);
+    int first = searched.numberOf(start);
     Links holders = new Links(first);
     Ints spreading = new Ints();
-    for (int number = first; number < searched.size(); number++) {
-      Object object = searched.get(number);
-      CopyPlan plan = rules.plan(object);
-      Object[] elements = plan.elementsOf(object);
-      for (int i = 0;
-          !mutable.get(number) && (elements != null ? i < elements.length : plan.state.has(i));
-          i++) {
-        Object part = elements != null ? elements[i] : plan.state.get(object, i);
-        CopyPlan partPlan = open(part, plan);
-        if (partPlan == null) {
-          continue;
-        }
-        int held = partPlan.state == null ? MUTABLE : searched.find(part);
-        held = held >= 0 || partPlan.state == null ? held : searched.add(held, part, number, false);
-        if (held == MUTABLE || mutable.get(held)) {
-          mutable.set(number);
-          spreading.add(number);
-        } else if (held >= first) {
-          holders.add(held, number);
-        }
-      }
-    }
     IntConsumer spread =
         holder -> {
           if (!mutable.get(holder)) {
@@ -114,6 +89,24 @@ walk.noteOrder(part, plan);
             spreading.add(holder);
           }
         };
+    for (int number = first; number < searched.size(); number++) {
+      Object object = searched.get(number);
+      CopyPlan plan = rules.plan(object);
+      for (int i = 0, parts = plan.countParts(object); !mutable.get(number) && i < parts; i++) {
+        Object part = plan.part(object, i);
+        CopyPlan partPlan = open(part, plan);
+        if (partPlan == null) {
+          continue;
+        }
+        int held = partPlan.state == null ? MUTABLE : searched.numberOf(part);
+        if (held == MUTABLE || mutable.get(held)) {
+          spread.accept(number);
+        } else if (held >= first) {
+          holders.add(held, number);
+        }
+      }
+    }
+
     while (spreading.size() > 0) {
       holders.forEach(spreading.removeLast(), spread);
     }

@@ -5,7 +5,6 @@ import dev.oxcopy.internal.graph.tables.Copy;
 import dev.oxcopy.internal.graph.walk.Visited;
 import java.util.BitSet;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /**
  * Finds the markers in one graph. A constant is shared if it is reached through an object whose
@@ -21,33 +20,30 @@ final class Markers {
   private final Visited candidates = new Visited();
 
   private final BitSet shared = new BitSet(0);
-  
 
   Markers(PlannedCopy walk, Set<Object> known) {
     this.walk = walk;
     for (Object marker : known) {
-      shared.set(candidates.numberOf(marker)); } }
-
- void add(Constants markers) {
-    int ticket = lists.find(markers);
-    if (ticket < 0) {
-      lists.add(ticket, markers, Visited.NONE, true);
-      for (Object value : markers.values()) { candidates.numberOf(value); }
+      shared.set(candidates.numberOf(marker));
     }
   }
 
   /** Whether an object that the walk has not copied is a marker of one on its way there. */
-  boolean shares(int holder, Object object) {
+  boolean shares(int holder, Object object, CopyPlan plan) {
+    if (plan.markers != null && lists.find(plan.markers) < 0) {
+      lists.numberOf(plan.markers);
+      plan.markers.values().forEach(candidates::numberOf);
+    }
     int number = candidates.find(object);
-    if (number < 0 || holder == Visited.NONE) {
+    if (number < 0 || holder == Visited.NONE || object == walk.root) {
       return false;
     }
     boolean marks = shared.get(number) || marks(object, object);
     for (int at = holder; !marks && at != Visited.NONE; at = walk.visited.parent(at)) {
-      marks = marks(walk.visited.get(at), object);
+      marks = marks(walk.original(at), object);
     }
     shared.set(number, marks);
-    return marks;
+    return marks && walk.shared().admit(object);
   }
 
   private boolean marks(Object owner, Object value) {
@@ -74,8 +70,8 @@ final class Markers {
   private boolean isReachedByOwner(Object marker) {
     Set<Object> reached = Copy.identitySet();
     for (int number = 0; number < walk.visited.size(); number++) {
-      if (marks(walk.visited.get(number), marker)) {
-        walk.traverse(walk.visited.get(number), reached, (holder, field, value) -> true);
+      if (marks(walk.original(number), marker)) {
+        walk.traverse(walk.original(number), reached, (holder, field, value) -> true);
       }
     }
     return reached.contains(marker);

@@ -3,7 +3,6 @@ package dev.oxcopy.internal.graph.copy;
 import dev.oxcopy.internal.graph.walk.Ints;
 import dev.oxcopy.internal.graph.walk.Visited;
 import java.util.BitSet;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,44 +18,17 @@ final class PartCopies {
   private final CopyWalk walk;
 
   private final Links links = new Links(0);
-  private final BitSet begun = new BitSet();
-  private final BitSet ended = new BitSet();
+
+  /** The objects that the walk has begun to enter, and those that it is done with. */
+  final BitSet begun = new BitSet();
+
+  final BitSet ended = new BitSet();
 
   /** The objects that were completed for a copier. */
-  private final BitSet handedOut = new BitSet();
+  final BitSet handedOut = new BitSet();
 
   /** What a part failed with. It fails the copy, whatever the custom copier does with it. */
   @Nullable Throwable failure;
-
-  /** What one call of a custom copier asks for its parts through. */
-  static final class Asker implements UnaryOperator<@Nullable Object> {
-    private final @Nullable PartCopies parts;
-    private final int whole;
-    private @Nullable Thread owner = Thread.currentThread();
-    private boolean used;
-
-    Asker(@Nullable PartCopies parts, int whole) {
-      this.parts = parts;
-      this.whole = whole;
-    }
-
-    @Override
-    public @Nullable Object apply(@Nullable Object part) {
-      if (parts == null || !Thread.currentThread().equals(owner)) {
-        throw new IllegalStateException("parts are copied only in the copier's call and thread");
-      }
-      used = true;
-      return parts.copy(whole, part);
-    }
-
-    void close() {
-      owner = null;
-    }
-
-    boolean wasUsed() {
-      return used;
-    }
-  }
 
   PartCopies(CopyWalk walk) {
     this.walk = walk;
@@ -68,23 +40,7 @@ final class PartCopies {
     }
   }
 
-  void begin(int number) {
-    begun.set(number);
-  }
-
-  void end(int number) {
-    ended.set(number);
-  }
-
-  boolean wasBegun(int number) {
-    return begun.get(number);
-  }
-
-  boolean wasHandedOut(int number) {
-    return handedOut.get(number);
-  }
-
-  private @Nullable Object copy(int whole, @Nullable Object part) {
+  @Nullable Object copy(int whole, @Nullable Object part) {
     try {
       Object copy = walk.element(whole, part);
       int number = part == null || copy == part ? -1 : walk.visited.find(part);

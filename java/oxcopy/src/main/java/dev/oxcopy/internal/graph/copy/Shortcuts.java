@@ -2,7 +2,7 @@ package dev.oxcopy.internal.graph.copy;
 
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.Types;
-import dev.oxcopy.internal.graph.sharing.JdkTypes;
+import dev.oxcopy.internal.graph.sharing.Sharing;
 import dev.oxcopy.internal.graph.walk.Walk;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
@@ -226,7 +226,8 @@ final class Shortcuts {
   private static String label(@Nullable Object key) {
     if (key instanceof Enum<?> constant) {
       return constant.name();
-    } else if (key != null && !(Types.isJdk(key.getClass()) && JdkTypes.isShared(key.getClass()))) {
+    } else if (key != null
+        && !(Types.isJdk(key.getClass()) && Sharing.isSharedByJdk(key.getClass()))) {
       return "?";
     }
     String text = key instanceof String ? "\"" + key + "\"" : String.valueOf(key);

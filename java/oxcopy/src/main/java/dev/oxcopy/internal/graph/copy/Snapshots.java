@@ -1,9 +1,9 @@
 package dev.oxcopy.internal.graph.copy;
 
 import dev.oxcopy.internal.graph.tables.ConcurrentNodes;
-import dev.oxcopy.internal.graph.tables.JdkTable;
 import dev.oxcopy.internal.graph.walk.ConcurrentKind;
 import dev.oxcopy.internal.graph.walk.Ints;
+import java.util.Arrays;
 import java.util.ConcurrentModificationException;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -16,11 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Snapshots {
   private final PlannedCopy walk;
 
-  /** The collections whose counts of changes must still be those of their copies. */
-  private final Ints counted = new Ints();
-
-  /** The concurrent collections that are copied node by node, and so must not change either. */
-  private final Ints iterated = new Ints();
+  /** The collections that are copied node by node, and so must not change. */
+  final Ints watched = new Ints();
 
   /** What each concurrent collection held when it was read. */
   private final IdentityHashMap<Object, Snapshot> taken = new IdentityHashMap<>(2);
@@ -32,10 +29,6 @@ final class Snapshots {
 
   Snapshots(PlannedCopy walk) {
     this.walk = walk;
-  }
-
-  void requireUnchanged(int number) {
-    counted.add(number);
   }
 
   /** An iterator over a linked collection needs the very nodes of its collection's copy. */
@@ -51,31 +44,30 @@ final class Snapshots {
 
   /** Gives the copy of a concurrent collection its contents, unless it must go node by node. */
   boolean fill(int number, ConcurrentKind kind) {
-    Object original = walk.visited.get(number);
+    Object original = walk.original(number);
     if (original instanceof ConcurrentHashMap<?, ?> map) {
       ConcurrentNodes nodes = new ConcurrentNodes(map);
       Object[] held = nodes.contents();
       taken.put(original, new Snapshot(held, 0));
       nodes.file(walk.copyOf(number), copyAll(number, held));
-      walk.repairs().addTable(number, JdkTable.CONCURRENT, nodes.crowded);
+      walk.repairs().addTable(number, nodes.crowded);
       return true;
     }
     int stamp = kind.stamp(original);
     Object[] held = read(number, kind);
+    taken.put(original, new Snapshot(held, stamp));
     if (walk.findings().iterated.contains(kind)) {
-      taken.put(original, new Snapshot(held, stamp));
-      iterated.add(number);
+      watched.add(number);
       return false;
     }
     rebuilt.add(kind);
-    taken.put(original, new Snapshot(held, stamp));
     kind.transplant(kind.build(original, copyAll(number, held)), walk.copyOf(number));
     return true;
   }
 
   private Object[] copyAll(int number, Object[] held) {
     Object[] copies = new Object[held.length];
-    walk.count += held.length / (walk.visited.get(number) instanceof Map ? 2 : 1);
+    walk.count += held.length / (walk.original(number) instanceof Map ? 2 : 1);
     for (int i = 0; i < held.length; i++) {
       copies[i] = walk.element(number, held[i]);
       if (copies[i] == null) {
@@ -86,7 +78,7 @@ final class Snapshots {
   }
 
   private Object[] read(int number, ConcurrentKind kind) {
-    Object original = walk.visited.get(number);
+    Object original = walk.original(number);
     try {
       return original instanceof ConcurrentHashMap<?, ?> map
           ? new ConcurrentNodes(map).contents()
@@ -103,7 +95,7 @@ final class Snapshots {
 
   /** Whether a collection now differs from what was read of it, as far as that can be told. */
   boolean hasChanged(int number, boolean byEndsToo) {
-    Object original = walk.visited.get(number);
+    Object original = walk.original(number);
     CopyPlan plan = walk.plan(original);
     Snapshot snapshot = taken.get(original);
     if (snapshot == null) {
@@ -111,23 +103,22 @@ final class Snapshots {
           && plan.shape.readInt(original, plan.modCount)
               != plan.shape.readInt(walk.copyOf(number), plan.modCount);
     }
-    return !ConcurrentKind.areSame(read(number, plan.concurrent), snapshot.contents())
+    return !Arrays.equals(
+            read(number, plan.concurrent), snapshot.contents(), (a, b) -> a == b ? 0 : 1)
         || (byEndsToo
             && plan.concurrent != ConcurrentKind.HASH_MAP
             && plan.concurrent.stamp(original) != snapshot.stamp());
   }
 
   void requireNoChange() {
-    for (int i = 0; i < counted.size(); i++) {
-      if (hasChanged(counted.get(i), true)) {
-        throw walk.changedMeanwhile(counted.get(i));
-      }
-    }
-    for (int i = 0; i < iterated.size(); i++) {
-      if (hasChanged(iterated.get(i), true)) {
-        String reason =
-            "it changed meanwhile, and the graph holds an iterator over such a collection";
-        throw walk.refusal(iterated.get(i), reason, new ConcurrentModificationException());
+    for (int number : watched.toArray()) {
+      if (hasChanged(number, true)) {
+        String why =
+            taken.containsKey(walk.original(number))
+                ? ", and the graph holds an iterator over such a collection"
+                : "";
+        throw walk.refusal(
+            number, "it changed meanwhile" + why, new ConcurrentModificationException());
       }
     }
   }

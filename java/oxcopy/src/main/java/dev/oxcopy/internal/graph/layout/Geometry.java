@@ -11,9 +11,23 @@ public final class Geometry {
   /** Set on first use, so that a failure can be retried. Threads that race measure twice. */
   private static @Nullable Geometry current;
 
-  private final long[] numbers = (long[]) GraphNatives.geometry(Counters.allocationCounter());
+  private final long[] numbers = (long[]) GraphNatives.geometry(allocationCounter());
 
   private Geometry() {}
+
+  /**
+   * The class whose native method counts a thread's allocations, or null in a runtime that lacks
+   * it. The boot loader is asked, because the library's own may hide {@code sun.*}, as OSGi's do.
+   */
+  static @Nullable Class<?> allocationCounter() {
+    try {
+      // Its initializer loads the native library that the counter is in.
+      Class.forName("java.lang.management.ManagementFactory", true, null);
+      return Class.forName("sun.management.ThreadImpl", true, null);
+    } catch (ClassNotFoundException | LinkageError absent) {
+      return null;
+    }
+  }
 
   public static Geometry get() {
     Geometry geometry = current;

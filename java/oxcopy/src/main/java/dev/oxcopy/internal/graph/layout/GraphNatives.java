@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What only native code can find out about classes and objects. A {@code counter} is {@link
- * Counters#allocationCounter}.
+ * Geometry#allocationCounter}.
  */
 final class GraphNatives {
   private GraphNatives() {}

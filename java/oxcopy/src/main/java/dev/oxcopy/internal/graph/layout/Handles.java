@@ -32,7 +32,7 @@ public final class Handles {
         if (slot == null || !Types.isJdk(type)) {
           throw new NoSuchFieldException(type.getName() + "." + name);
         }
-        handle = lookup().findVarHandle(slot.declaredIn(type), name, shape.typeOf(type, slot));
+        handle = lookup().findVarHandle(slot.declaredIn(type), name, slot.typeIn(type));
       } catch (ReflectiveOperationException e) {
         throw unknownJdk(e);
       }
@@ -44,6 +44,11 @@ public final class Handles {
   /** The value of a field that the holder has from the JDK. */
   public static @Nullable Object get(Object holder, String name) {
     return field(Types.base(holder.getClass()), name).get(holder);
+  }
+
+  /** The same, or null if this release or this subclass has no such field. */
+  public static @Nullable Object getIfAny(Object holder, String name) {
+    return Shape.of(holder).slot(name) == null ? null : get(holder, name);
   }
 
   /** Sets a field that an unpublished object has from the JDK. */

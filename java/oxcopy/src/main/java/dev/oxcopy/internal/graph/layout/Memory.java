@@ -41,8 +41,7 @@ final class Memory {
   private static final MethodHandle GET_INT = unsafe("getInt", int.class, Object.class, long.class);
   private static final MethodHandle PUT_INT =
       unsafe("putInt", void.class, Object.class, long.class, int.class);
-  private static final MethodHandle GET_BYTE =
-      unsafe("getByte", byte.class, Object.class, long.class);
+
   private static final MethodHandle PUT_BYTE =
       unsafe("putByte", void.class, Object.class, long.class, byte.class);
   private static final MethodHandle GET_LONG_VOLATILE =
@@ -70,7 +69,8 @@ final class Memory {
 
   private static final @Nullable MethodHandle IS_FLAT = findFlatTest();
 
-  static final int REFERENCE_SIZE = findReferenceSize();
+  static final int REFERENCE_SIZE =
+      (int) once(unsafe("arrayIndexScale", int.class, Class.class).bindTo(Object[].class));
 
   static {
     LayoutCheck.confirmJvm();
@@ -139,14 +139,6 @@ final class Memory {
     }
   }
 
-  static byte getByte(Object holder, long offset) {
-    try {
-      return (byte) GET_BYTE.invokeExact(holder, offset);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
-  }
-
   static void putByte(Object holder, long offset, byte value) {
     try {
       PUT_BYTE.invokeExact(holder, offset, value);
@@ -194,6 +186,7 @@ final class Memory {
   }
 
   static long offset(Field field) {
+    requirePointer(field);
     try {
       return (long) OFFSET.invokeExact(field);
     } catch (Throwable e) {
@@ -218,6 +211,7 @@ final class Memory {
   }
 
   static long staticOffset(Field field) {
+    requirePointer(field);
     try {
       return (long) STATIC_OFFSET.invokeExact(field);
     } catch (Throwable e) {
@@ -244,7 +238,7 @@ final class Memory {
   }
 
   /** Refuses a field that a JVM with value classes stores flat. */
-  static void requirePointer(Field field) {
+  private static void requirePointer(Field field) {
     try {
       if (IS_FLAT != null && (boolean) IS_FLAT.invokeExact(field)) {
         throw LayoutCheck.refusal("it stores " + field + " flat");
@@ -263,9 +257,9 @@ final class Memory {
     return flattens ? unsafe("isFlatField", boolean.class, Field.class) : null;
   }
 
-  private static int findReferenceSize() {
+  private static Object once(MethodHandle call) {
     try {
-      return (int) unsafe("arrayIndexScale", int.class, Class.class).invokeExact(Object[].class);
+      return call.invoke();
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -274,11 +268,9 @@ final class Memory {
   private static Object findUnsafe() {
     Class<?> type = jdkClass("jdk.internal.misc.Unsafe");
     try {
-      return lookup().findStatic(type, "getUnsafe", methodType(type)).invoke();
+      return once(lookup().findStatic(type, "getUnsafe", methodType(type)));
     } catch (ReflectiveOperationException e) {
       throw unknownJdk(e);
-    } catch (Throwable e) {
-      throw unchecked(e);
     }
   }
 

@@ -7,7 +7,9 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A class's instance fields and size. It does not keep the class alive. */
@@ -30,7 +32,7 @@ public final class Shape {
   private int size;
 
   /** The slots as reflection shows them. It only saves asking again while a plan is made. */
-  private WeakReference<List<Declared>> declared = new WeakReference<>(null);
+  private volatile WeakReference<List<Declared>> declared = new WeakReference<>(null);
 
   /** The bytes before an array's elements, those of each, and what its size is a multiple of. */
   private record Elements(int base, int width, int alignment) {}
@@ -56,9 +58,16 @@ public final class Shape {
                 s.index(), s.name(), s.descriptor(), s.modifiers(), s.depth() + 1, s.offset()));
       }
     }
-    for (Declared own : Declared.by(type)) {
-      slots.add(
-          new Slot(slots.size(), own.name(), own.descriptor(), own.modifiers(), 0, own.offset()));
+    Set<String> names = new HashSet<>();
+    for (Declared own : Declared.by(type, true)) {
+      if (!names.add(own.name()) && own.field() == null && !own.isStatic()) {
+        // A look-up by name would give the offset of the earlier field. Obfuscators do this.
+        throw new UnsupportedOperationException(type + " has two fields named " + own.name());
+      } else if (!own.isStatic()) {
+        long offset =
+            own.field() != null ? Memory.offset(own.field()) : Memory.offset(type, own.name());
+        slots.add(new Slot(slots.size(), own.name(), own.descriptor(), own.modifiers(), 0, offset));
+      }
     }
     LayoutCheck.confirmApart(type, slots);
     return List.copyOf(slots);
@@ -122,7 +131,7 @@ public final class Shape {
     if (varies) {
       return GraphNatives.objectSize(instance);
     }
-    size = Math.toIntExact(GraphNatives.instanceSize(instance, Counters.allocationCounter()));
+    size = Math.toIntExact(GraphNatives.instanceSize(instance, Geometry.allocationCounter()));
     return size;
   }
 
@@ -139,25 +148,15 @@ public final class Shape {
     return harmless ? weigh(Memory.allocate(owner)) : 0;
   }
 
-  /** The field as reflection shows it, or null if its type can't be loaded. */
-  public @Nullable Field reflect(Class<?> owner, Slot slot) {
-    requireOwn(owner);
-    if (slot.depth() > 0) {
-      Class<?> declaring = slot.declaredIn(owner);
-      Shape above = ofClass(declaring);
-      return above.reflect(declaring, above.slots.get(slot.index()));
-    }
+  /** One of the slots that {@code owner}, the shape's class, declares itself. */
+  @Nullable Field reflect(Class<?> owner, int index) {
     List<Declared> own = declared.get();
     if (own == null) {
-      own = Declared.by(owner);
+      own = Declared.by(owner, true);
+      own.removeIf(Declared::isStatic);
       declared = new WeakReference<>(own);
     }
-    for (Declared field : own) {
-      if (field.offset() == slot.offset()) {
-        return field.field();
-      }
-    }
-    throw new IllegalArgumentException(owner + " has no " + slot);
+    return own.get(own.size() - slots.size() + index).field();
   }
 
   /** The value of a reference field. */
@@ -181,12 +180,6 @@ public final class Shape {
       }
     }
     return values;
-  }
-
-  /** The type of a field, or null if that can't be loaded. {@code owner} is the shape's class. */
-  public @Nullable Class<?> typeOf(Class<?> owner, Slot slot) {
-    Field field = reflect(owner, slot);
-    return field == null ? null : field.getType();
   }
 
   /** The value of an {@code int} field. */

@@ -1,6 +1,8 @@
 package dev.oxcopy.internal.graph.layout;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An instance field in a {@link Shape}. It names classes only by text, so it keeps none alive.
@@ -22,6 +24,23 @@ public record Slot(
   /** Whether the field's type is {@code Object}, as that of a type parameter is. */
   public boolean isErased() {
     return descriptor.equals("Ljava/lang/Object;");
+  }
+
+  /** The field as reflection shows it, or null if its type can't be loaded. */
+  public @Nullable Field reflect(Class<?> owner) {
+    Class<?> declaring = declaredIn(owner);
+    return Shape.ofClass(declaring).reflect(declaring, index);
+  }
+
+  /** The field's type, or null if that can't be loaded. */
+  public @Nullable Class<?> typeIn(Class<?> owner) {
+    Field field = reflect(owner);
+    return field == null ? null : field.getType();
+  }
+
+  /** Whether the JDK declares the field. */
+  public boolean isJdkIn(Class<?> owner) {
+    return Types.isJdk(declaredIn(owner));
   }
 
   /** The class that declares the field, given the class of its shape. */

@@ -2,9 +2,7 @@ package dev.oxcopy.internal.graph.layout;
 
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,22 +24,10 @@ public final class StaticField {
    *     the type of one field is missing, and only such a class is worth opening JVMTI for.
    */
   public static List<StaticField> of(Class<?> type, boolean inGraph, Predicate<Field> test) {
-    List<Field> declared = new ArrayList<>();
-    try {
-      Collections.addAll(declared, Memory.declaredFields(type));
-    } catch (LinkageError unreadable) {
-      int count = inGraph && !type.isInterface() ? GraphNatives.fieldCount(type) : 0;
-      for (int i = 0; i < count; i++) {
-        declared.add((Field) GraphNatives.reflectField(type, i));
-      }
-    }
     List<StaticField> fields = new ArrayList<>();
-    for (Field field : declared) {
-      if (field != null
-          && Modifier.isStatic(field.getModifiers())
-          && !field.getType().isPrimitive()
-          && test.test(field)) {
-        Memory.requirePointer(field);
+    for (Declared own : Declared.by(type, inGraph && !type.isInterface())) {
+      Field field = own.isStatic() ? own.field() : null;
+      if (field != null && !field.getType().isPrimitive() && test.test(field)) {
         fields.add(new StaticField(field));
       }
     }

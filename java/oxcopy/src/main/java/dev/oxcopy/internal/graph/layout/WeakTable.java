@@ -1,7 +1,8 @@
 package dev.oxcopy.internal.graph.layout;
 
-import org.jspecify.annotations.Nullable;
 import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A thread-safe identity map that keeps no key alive, provided that no value does.
  *

@@ -1,9 +1,9 @@
 package dev.oxcopy.internal.graph.sharing;
 
 import dev.oxcopy.internal.config.Headroom;
-import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

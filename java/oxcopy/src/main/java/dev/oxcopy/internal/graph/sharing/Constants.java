@@ -1,9 +1,9 @@
 package dev.oxcopy.internal.graph.sharing;
 
 import dev.oxcopy.internal.graph.layout.Shape;
-import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.StaticField;
 import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Fact;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Kind;
 import java.lang.reflect.Field;
@@ -15,7 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Constants {
   private static final WeakTable<Constants> MARKERS = new WeakTable<>();
-  private static final Predicate<Object> ANY = value -> true;
   private static final WeakTable<Constants> NAMED = new WeakTable<>();
 
   /** Each field counts only if its value passes a test. */
@@ -59,12 +57,12 @@ public final class Constants {
           held -> held == Object.class || held.isArray() || held == ThreadLocal.class;
       markers =
           new Constants()
-              .with(named(type, Kind.COMPARES, true), ANY)
+              .with(named(type, Kind.COMPARES, true), value -> true)
               .with(named(type, Kind.EQUATES, true), Constants::equalsNoCopy)
               .with(named(type, Kind.TOKEN, true), Immutability::isToken)
               .with(declared(type, mayBeToken), Immutability::isToken)
               // The JDK's code is not read. It keeps its markers in fields of type Object.
-              .with(declared(Types.base(type), held -> held == Object.class), ANY);
+              .with(declared(Types.base(type), held -> held == Object.class), value -> true);
       markers = MARKERS.keep(type, markers);
     }
     return markers.orNull();
@@ -86,12 +84,12 @@ public final class Constants {
 
   /** The constants that are instances of the class and that it declares, or null. */
   public static @Nullable Constants instancesOf(Class<?> type) {
-    return new Constants().with(fieldsFor(type), ANY).orNull();
+    return new Constants().with(fieldsFor(type), value -> true).orNull();
   }
 
   /** The comparators that a class's own code reads from constants, or null. */
   public static @Nullable Constants comparatorsOf(Class<?> type) {
-    return new Constants().with(named(type, Kind.COMPARATOR, true), ANY).orNull();
+    return new Constants().with(named(type, Kind.COMPARATOR, true), value -> true).orNull();
   }
 
   /** All the constants that a class declares or reads, or null. */
@@ -101,7 +99,7 @@ public final class Constants {
       List<StaticField> fields = declared(type, held -> true);
       fields.addAll(named(type, Kind.READS, false));
       fields.addAll(named(type, Kind.TOKEN, false));
-      constants = NAMED.keep(type, new Constants().with(fields, ANY));
+      constants = NAMED.keep(type, new Constants().with(fields, value -> true));
     }
     return constants.orNull();
   }

@@ -19,12 +19,12 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.Buffer;
 import java.util.Formatter;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Scanner;
 import java.util.Set;
 import java.util.Timer;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Predicate;
 import java.util.stream.BaseStream;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
@@ -39,7 +39,7 @@ public record Resource(String reason, boolean part) {
   public static final Resource HELD_LOCK = new Resource("it is a lock that is held", true);
 
   private static final List<Class<?>> THREADS =
-      List.of(Thread.class, ThreadGroup.class, ExecutorService.class, Timer.class);
+      List.of(Thread.class, ThreadGroup.class, ExecutorService.class, Timer.class, Cleaner.class);
 
   private static final List<Class<?>> HANDLES =
       List.of(
@@ -94,7 +94,10 @@ public record Resource(String reason, boolean part) {
     if (isAny(base, THREADS)) {
       return new Resource("it is or owns a thread", false);
     }
-    if (sample instanceof Buffer buffer && buffer.isDirect() && !isView(type)) {
+    // A view is direct or not as the buffer in it is, so that one decides.
+    if (sample instanceof Buffer buffer
+        && buffer.isDirect()
+        && !type.getName().startsWith("java.nio.ByteBufferAs")) {
       return new Resource("it owns memory outside the heap", false);
     }
     if (isAny(base, HANDLES)
@@ -109,12 +112,12 @@ public record Resource(String reason, boolean part) {
     }
     if (sample instanceof FileDescriptor
         || NATIVE_PACKAGES.contains(base.getPackageName())
-        || holdsLongInNativeModule(sample)) {
+        || hasLong(
+            type,
+            at -> !Types.isNameable(at) && NATIVE_MODULES.contains(at.getModule().getName()))) {
       return new Resource("it holds a native resource", !(sample instanceof FileDescriptor));
     }
-    if (sample instanceof Cleaner) {
-      return new Resource("it owns a thread", false);
-    }
+
     if (sample instanceof Reference
         && !(sample instanceof WeakReference || sample instanceof SoftReference)) {
       return new Resource("it cleans up after a resource", true);
@@ -122,7 +125,7 @@ public record Resource(String reason, boolean part) {
     if (Shape.finalizes(type)) {
       return new Resource("it has a finalizer", false);
     }
-    return mayHoldPointer(sample)
+    return mayHoldPointer(type)
         ? new Resource("it has native methods and a long field, which may be a pointer", false)
         : null;
   }
@@ -136,25 +139,10 @@ public record Resource(String reason, boolean part) {
     return false;
   }
 
-  /** A view is direct or not as the buffer in it is, so that one decides. */
-  private static boolean isView(Class<?> buffer) {
-    return buffer.getName().startsWith("java.nio.ByteBufferAs");
-  }
-
-  /** The classes that declare the sample's {@code long} fields. */
-  private static Set<Class<?>> longHolders(Object sample) {
-    Set<Class<?>> holders = new HashSet<>();
-    for (Slot slot : Shape.of(sample).slots()) {
-      if (slot.descriptor().equals("J")) {
-        holders.add(slot.declaredIn(sample.getClass()));
-      }
-    }
-    return holders;
-  }
-
-  private static boolean holdsLongInNativeModule(Object sample) {
-    for (Class<?> holder : longHolders(sample)) {
-      if (!Types.isNameable(holder) && NATIVE_MODULES.contains(holder.getModule().getName())) {
+  /** Whether one of the classes that declare the type's {@code long} fields passes a test. */
+  private static boolean hasLong(Class<?> type, Predicate<Class<?>> declaring) {
+    for (Slot slot : Shape.ofClass(type).slots()) {
+      if (slot.descriptor().equals("J") && declaring.test(slot.declaredIn(type))) {
         return true;
       }
     }
@@ -162,15 +150,10 @@ public record Resource(String reason, boolean part) {
   }
 
   /** The pointers of {@code java.base} are known. Those of other code can only be suspected. */
-  private static boolean mayHoldPointer(Object sample) {
-    Class<?> type = sample.getClass();
+  private static boolean mayHoldPointer(Class<?> type) {
     Module known = Object.class.getModule();
-    Set<Class<?>> holders = longHolders(sample);
-    holders.removeIf(holder -> holder.getModule() == known);
-    if (holders.isEmpty()) {
-      return false;
-    }
-    for (Class<?> at = type; at.getModule() != known; at = at.getSuperclass()) {
+    boolean hasLong = hasLong(type, at -> at.getModule() != known);
+    for (Class<?> at = type; hasLong && at.getModule() != known; at = at.getSuperclass()) {
       if (declaresNatives(at)) {
         return true;
       }

@@ -1,8 +1,8 @@
 package dev.oxcopy.internal.graph.sharing;
 
-import dev.oxcopy.internal.graph.layout.WeakTable;
+import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Types;
-import java.util.List;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 
 /**
  * Which classes have instances that belong to no one graph. A copy shares those, and a weight
@@ -20,67 +20,6 @@ public enum Sharing {
   /** The JVM or a registry owns every instance, as for classes, loggers and descriptors. */
   REGISTERED;
 
-  /**
-   * Types whose instances are registered, though no general rule shows it. Each is the end of a
-   * name, so that it also matches a shaded copy of the library.
-   */
-  private static final List<String> REGISTERED_TYPES =
-      List.of(
-          ".util.logging.Logger",
-          ".lang.System$Logger",
-          ".slf4j.Logger",
-          ".slf4j.ILoggerFactory",
-          ".slf4j.Marker",
-          ".logback.core.Context",
-          ".log4j.Logger",
-          ".log4j.Category",
-          ".log4j.Marker",
-          ".log4j.spi.LoggerContext",
-          ".commons.logging.Log",
-          ".jboss.logging.BasicLogger",
-          ".flogger.AbstractLogger",
-          ".internal.logging.InternalLogger",
-          ".protobuf.Descriptors$GenericDescriptor",
-          ".protobuf.Parser",
-          ".clojure.lang.Keyword",
-          ".clojure.lang.Namespace",
-          ".clojure.lang.Var",
-          ".groovy.lang.MetaClass",
-          ".joda.time.Chronology",
-          ".joda.time.DateTimeZone",
-          ".netty.util.Constant",
-          ".kotlin.reflect.KClass",
-          ".scala.Enumeration",
-          ".scala.Enumeration$Value",
-          ".scala.Symbol");
-
-  private static final List<String> POOL_TYPES =
-      List.of(
-          ".java.lang.ThreadGroup",
-          ".java.lang.foreign.Arena",
-          ".java.lang.ref.Cleaner",
-          ".java.util.Timer",
-          ".java.util.concurrent.ExecutorService",
-          ".javax.sql.DataSource",
-          ".arrow.memory.BufferAllocator",
-          ".buffer.ByteBufAllocator",
-          ".jackson.core.util.RecyclerPool",
-          ".pool2.KeyedObjectPool",
-          ".pool2.ObjectPool",
-          ".util.Recycler",
-          ".util.internal.ObjectPool$Handle");
-
-  private static final List<String> SCHEMA_TYPES =
-      List.of(
-          ".arrow.vector.types.pojo.Schema",
-          ".avro.Schema",
-          ".avro.generic.GenericData",
-          ".iceberg.Schema",
-          ".iceberg.types.Type",
-          ".kafka.connect.data.Schema",
-          ".parquet.schema.Type",
-          ".spark.sql.types.DataType");
-
   private static final WeakTable<Sharing> CACHE = new WeakTable<>();
 
   public static Sharing of(Class<?> type) {
@@ -93,19 +32,35 @@ public enum Sharing {
     return this == VALUE || this == REGISTERED;
   }
 
+  /** Whether the JVM or the JDK owns every instance, or each is one of the JDK's values. */
+  public static boolean isSharedByJdk(Class<?> type) {
+    return !type.isArray()
+        && (isOwnedByJdk(type)
+            || (Types.isJdk(type) && Types.isAnyOf(type, KnownTypes.JDK_VALUES)));
+  }
+
+  private static boolean isOwnedByJdk(Class<?> type) {
+    Class<?> base = Types.base(type);
+    return base.getPackageName().equals("java.lang.invoke")
+        || Types.isAnyOf(base, KnownTypes.MANAGED)
+        || (base == type && Types.isAnyOf(type, KnownTypes.JDK_REGISTERED));
+  }
+
   private static Sharing find(Class<?> type) {
-    if (type.isArray()) {
+    if (type.isArray() || type == Object.class) {
       return NONE;
     }
-    if (JdkTypes.isRegistered(type)
-        || JdkTypes.isStateless(type)
-        || Types.isAnyOf(type, REGISTERED_TYPES)) {
+    // A lambda that captures nothing, or an object of the JDK's with no fields, has nothing to
+    // copy.
+    if (isOwnedByJdk(type)
+        || ((type.isHidden() || Types.isJdk(type)) && Shape.ofClass(type).slots().isEmpty())
+        || Types.isAnyOf(type, KnownTypes.REGISTERED)) {
       return REGISTERED;
-    } else if (JdkTypes.isValue(type)) {
+    } else if (isSharedByJdk(type)) {
       return VALUE;
-    } else if (Types.isAnyOf(type, POOL_TYPES)) {
+    } else if (Types.isAnyOf(type, KnownTypes.POOLS)) {
       return POOL;
     }
-    return Types.isAnyOf(type, SCHEMA_TYPES) ? SCHEMA : NONE;
+    return Types.isAnyOf(type, KnownTypes.SCHEMAS) ? SCHEMA : NONE;
   }
 }

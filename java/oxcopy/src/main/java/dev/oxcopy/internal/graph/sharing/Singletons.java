@@ -1,8 +1,8 @@
 package dev.oxcopy.internal.graph.sharing;
 
-import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.StaticField;
 import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Fact;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Kind;
 import java.lang.reflect.Modifier;
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * time, so a copy of such an instance, or one that a framework made by reflection, is not one.
  */
 public final class Singletons {
+
   private static final WeakTable<Singletons> CACHE = new WeakTable<>();
 
   /** A private method is followed back through this many callers to the static initializer. */
@@ -188,7 +189,8 @@ public final class Singletons {
     for (Class<?> maker : makers.keySet()) {
       for (String method : makers.get(maker)) {
         if (!runsOnlyAtStart(nest, maker, method, 0)) {
-          return places == 1 ? lazySingleton(lazy(maker, method, type)) : null;
+          List<StaticField> lazy = places == 1 ? lazy(maker, method, type) : List.of();
+          return lazy.isEmpty() ? null : new Singletons(lazy, List.of(), false);
         }
       }
       fields.addAll(
@@ -196,10 +198,6 @@ public final class Singletons {
       tables.addAll(StaticField.of(maker, maker == type, field -> mayList(field.getType(), type)));
     }
     return new Singletons(fields, tables, false);
-  }
-
-  private static @Nullable Singletons lazySingleton(List<StaticField> fields) {
-    return fields.isEmpty() ? null : new Singletons(fields, List.of(), false);
   }
 
   /** The static fields that a method sets, if it makes a {@code type} only when one is null. */
@@ -215,12 +213,10 @@ public final class Singletons {
     code.in(method, Kind.STORES).forEach(field -> stored.add(field.name()));
     code.in(method, Kind.TESTS).forEach(field -> names.add(field.name()));
     names.retainAll(stored);
-    return names.isEmpty()
-        ? List.of()
-        : StaticField.of(
-            maker,
-            false,
-            field -> names.contains(field.getName()) && field.getType().isAssignableFrom(type));
+    return StaticField.of(
+        maker,
+        false,
+        field -> names.contains(field.getName()) && field.getType().isAssignableFrom(type));
   }
 
   /** Whether this is a static initializer, or a private method that only such ones lead to. */

@@ -11,25 +11,13 @@ import org.jspecify.annotations.Nullable;
  * first.
  */
 final class Regions {
-  /** Where a region lies. */
-  enum Place {
-    HEAP,
-    OFF_HEAP,
-    /** A mapped file, which the system can page out, and which is not charged. */
-    MAPPED
-  }
+  /** The two spaces outside the heap. A mapped file can be paged out, and is not charged. */
+  static final int MAPPED = -2;
 
-  /** Takes the bytes that one object is charged for one of its regions. */
-  interface Account {
-    void charge(int owner, Place place, long bytes);
-  }
+  static final int OFF_HEAP = -1;
 
-  /**
-   * A region of the object numbered {@code owner}.
-   *
-   * @param space tells apart the arrays, and the two kinds of memory outside the heap
-   */
-  private record Region(int space, long start, long length, int owner, Place place)
+  /** A region of the object numbered {@code owner}. */
+  private record Region(int space, long start, long length, int owner)
       implements Comparable<Region> {
     @Override
     public int compareTo(Region other) {
@@ -44,18 +32,14 @@ final class Regions {
   /** The arrays that regions lie in, whose numbers are their spaces. */
   private @Nullable Visited arrays;
 
-  void addOffHeap(int owner, long address, long length, boolean mapped) {
-    Place place = mapped ? Place.MAPPED : Place.OFF_HEAP;
-    regions.add(new Region(mapped ? -2 : -1, address, length, owner, place));
-  }
-
-  void addInArray(int owner, Object array, long offset, long length) {
-    arrays = arrays != null ? arrays : new Visited();
-    regions.add(new Region(arrays.numberOf(array), offset, length, owner, Place.HEAP));
+  void add(int owner, @Nullable Object array, long start, long length, boolean mapped) {
+    arrays = arrays != null || array == null ? arrays : new Visited();
+    int space = array != null ? arrays.numberOf(array) : mapped ? MAPPED : OFF_HEAP;
+    regions.add(new Region(space, start, length, owner));
   }
 
   /** Charges every region, but none in an array that the walk has counted whole. */
-  void settle(Visited counted, Account account) {
+  void settle(SizeWalk walk) {
     regions.sort(null);
     int space = Integer.MIN_VALUE;
     long covered = 0;
@@ -65,9 +49,9 @@ final class Regions {
         covered = region.start();
       }
       long end = sum(region.start(), region.length());
-      if (end > covered && (space < 0 || counted.find(arrays.get(space)) < 0)) {
+      if (end > covered && (space < 0 || walk.visited.find(arrays.get(space)) < 0)) {
         long fresh = Math.min(region.length(), end - Math.max(covered, region.start()));
-        account.charge(region.owner(), region.place(), fresh < 0 ? region.length() : fresh);
+        walk.charge(region.owner(), space, fresh < 0 ? region.length() : fresh);
         covered = end;
       }
     }

@@ -36,7 +36,7 @@ public final class Retention {
 
   private Retention(SizeWalk walk) {
     this.walk = walk;
-    tree = new Dominators(walk.edges(), walk.count());
+    tree = new Dominators(walk.edges, walk.count());
     bytes = new long[tree.size];
     counts = tree.spare(0);
     runs = tree.spare(1);
@@ -90,12 +90,7 @@ public final class Retention {
       indexes.put(at, entries.size());
       entries.add(
           new Entry(
-              above,
-              classAt(at),
-              walk.pathTo(number),
-              walk.bytesOf(number),
-              bytes[at],
-              counts[at]));
+              above, classAt(at), walk.path(number), walk.bytesOf(number), bytes[at], counts[at]));
     }
     return entries;
   }

@@ -1,12 +1,12 @@
 package dev.oxcopy.internal.graph.size;
 
 import dev.oxcopy.internal.config.Headroom;
-import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.sharing.Sharing;
 import dev.oxcopy.internal.graph.sharing.Singletons;
 import dev.oxcopy.internal.graph.walk.FieldRule;
@@ -130,11 +130,8 @@ public final class SizeRules {
   }
 
   private SizePlan remember(Class<?> type, SizePlan plan) {
-    if (type == String.class) {
-      strings = plan;
-    } else if (type == byte[].class) {
-      bytes = plan;
-    }
+    strings = type == String.class ? plan : strings;
+    bytes = type == byte[].class ? plan : bytes;
     return plan;
   }
 
@@ -179,9 +176,8 @@ public final class SizeRules {
     if (!slot.isReference() || (sample instanceof Reference && isLink(sample, slot))) {
       return false;
     }
-    Shape shape = Shape.of(sample);
     for (FieldRule rule : skippedFields) {
-      if (rule.picks(sample.getClass(), shape, slot)) {
+      if (rule.picks(sample.getClass(), slot)) {
         return false;
       }
     }

@@ -1,6 +1,7 @@
 package dev.oxcopy.internal.graph.size;
 
 import dev.oxcopy.internal.graph.layout.Fields;
+import dev.oxcopy.internal.graph.layout.Geometry;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.sharing.Constants;
@@ -10,6 +11,7 @@ import dev.oxcopy.internal.graph.walk.Ints;
 import dev.oxcopy.internal.graph.walk.Visited;
 import dev.oxcopy.internal.graph.walk.Walk;
 import java.lang.ref.Reference;
+import java.lang.reflect.Array;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It first counts the very nodes of each concurrent collection, which is exact. If one of those
  * changes meanwhile, it starts again and counts new collections of the same contents instead.
  */
-public final class SizeWalk extends Walk implements BufferKind.Sink {
+public final class SizeWalk extends Walk {
   private static final String WRITER = "a writer that keeps ahead of the walk";
 
   /** How many holders up a plain {@code Object} is looked for among the constants. */
@@ -37,7 +39,7 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
   private @Nullable Ints stamps;
 
   /** Null unless the walk is for retained sizes. */
-  private final @Nullable Edges edges;
+  final @Nullable Edges edges;
 
   /** Null until a buffer is met. */
   private @Nullable Regions regions;
@@ -121,7 +123,7 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
       first.lastCount = visited.asExpectation();
     }
     if (regions != null) {
-      regions.settle(visited, this::charge);
+      regions.settle(this);
     }
     return !collectionChanged();
   }
@@ -172,7 +174,7 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
     if (plan.buffer != null) {
       plan.buffer.locate(object, number, this);
     }
-    if (plan.linked != null && enterLinked(number, object, plan, plan.linked)) {
+    if (plan.linked != null && enterLinked(number, object, plan)) {
       return;
     }
     Fields fields = plan.fields;
@@ -202,7 +204,8 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
   }
 
   /** Returns whether it has visited all that the collection holds. */
-  private boolean enterLinked(int number, Object collection, SizePlan plan, ConcurrentKind kind) {
+  private boolean enterLinked(int number, Object collection, SizePlan plan) {
+    ConcurrentKind kind = plan.linked;
     if (!takesSnapshots) {
       stamps = stamps != null ? stamps : new Ints();
       stamps.add(number);
@@ -290,27 +293,27 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
     surcharges.merge(number, amount, Long::sum);
   }
 
-  @Override
-  public void wholeArray(int owner, Object array) {
-    visit(owner, array);
-  }
-
-  @Override
-  public Regions regions() {
-    regions = regions != null ? regions : new Regions();
-    return regions;
+  /** Takes the memory that a buffer covers: in an array or, if that is null, outside the heap. */
+  void cover(int owner, @Nullable Object array, long start, long length, boolean mapped) {
+    String element = array == null ? null : array.getClass().getComponentType().descriptorString();
+    if (array != null && length == (long) Array.getLength(array) * Geometry.get().width(element)) {
+      visit(owner, array);
+    } else {
+      regions = regions != null ? regions : new Regions();
+      regions.add(owner, array, start, length, mapped);
+    }
   }
 
   /** What buffers cover is known only at the end, so it is held against the limit only then. */
-  private void charge(int owner, Regions.Place place, long amount) {
-    if (place == Regions.Place.MAPPED) {
+  void charge(int owner, int space, long amount) {
+    if (space == Regions.MAPPED) {
       mappedBytes = Regions.sum(mappedBytes, amount);
     } else if (Regions.sum(bytes, amount) > maxBytes) {
       stop = stop != null ? stop : new Stop("maxBytes(" + maxBytes + ")", path(owner));
     } else {
       long added = Regions.sum(bytes, amount) - bytes;
       bytes += added;
-      offHeapBytes += place == Regions.Place.OFF_HEAP ? added : 0;
+      offHeapBytes += space == Regions.OFF_HEAP ? added : 0;
       surcharge(owner, added);
     }
   }
@@ -348,10 +351,6 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
     return surcharges == null ? shallow : shallow + surcharges.getOrDefault(number, 0L);
   }
 
-  Edges edges() {
-    return edges;
-  }
-
   /** Why the walk ended early, or null. */
   public @Nullable Stop stop() {
     return stop;
@@ -360,10 +359,6 @@ public final class SizeWalk extends Walk implements BufferKind.Sink {
   /** One of the objects that were counted. */
   public Object counted(int number) {
     return visited.get(number);
-  }
-
-  public String pathTo(int number) {
-    return path(number);
   }
 
   @Override

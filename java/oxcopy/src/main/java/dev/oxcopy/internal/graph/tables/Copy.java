@@ -1,11 +1,11 @@
 package dev.oxcopy.internal.graph.tables;
 
-import java.util.Arrays;
 import dev.oxcopy.internal.graph.layout.IdentityHashes;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.walk.Column;
 import dev.oxcopy.internal.graph.walk.Walk;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.Deque;
@@ -23,10 +23,30 @@ public abstract class Copy extends Walk {
   /** By the same numbers as the originals. */
   protected final Column copies = new Column();
 
+  /** How many objects the copy has, with the insides of collections. */
+  public long count;
+
+  /** Whether a rule has made any of the copy differ from the original. */
+  public boolean altered;
+
+  /** Whether the copy may lead to a mutable object that is not its own. */
+  public boolean sharesMutable;
+
+  /** Whether this attempt has found out something that only another can make use of. */
+  public boolean mustRestart;
+
+  // These are null until there is work for them, which keeps a small copy cheap.
+  public @Nullable Findings findings;
+  protected @Nullable Repairs repairs;
+
   /** Takes an object that another holds, in a field or, if that is null, in an element. */
   public interface Visitor {
     /** Returns whether to go on into the value. */
     boolean visit(Object holder, @Nullable Slot field, Object value);
+  }
+
+  public final Object original(int number) {
+    return visited.get(number);
   }
 
   public final Object copyOf(int number) {
@@ -36,23 +56,22 @@ public abstract class Copy extends Walk {
   /** What stands for an original in the copy. */
   public abstract @Nullable Object counterpart(Object original);
 
-  /** How many objects the copy has, with the insides of collections. */
-  public abstract long count();
-
   /** What the attempts so far have found out. */
-  public abstract Findings findings();
+  public final Findings findings() {
+    findings = findings != null ? findings : new Findings();
+    return findings;
+  }
+
+  public final Repairs repairs() {
+    repairs = repairs != null ? repairs : new Repairs(this);
+    return repairs;
+  }
 
   /** Whether every object of this one's class is shared, and has nothing in it that changes. */
   protected abstract boolean isValue(@Nullable Object object);
 
   /** Whether a rule nulls or replaces this original, or one of its fields. */
   protected abstract boolean isChangedByRule(Object original);
-
-  /** Whether a rule has made any of the copy differ from the original. */
-  protected abstract boolean isAltered();
-
-  /** Whether the copy may lead to a mutable object that is not its own. */
-  protected abstract boolean sharesMutable();
 
   /** Whether a custom copier has had this object's copy in hand, and may have hashed it. */
   protected abstract boolean wasHandedOut(int number);

@@ -46,21 +46,19 @@ final class Faults {
   Faults(Copy copy, KeyGuard guard, Object collection, Extent extent) {
     this.copy = copy;
     this.guard = guard;
-    try {
-      IntPredicate works = read(collection, extent);
-      for (int place = 0;
-          place < keys.size() && !unasked && (extent != Extent.FIRST || isEmpty());
-          place++) {
-        places.set(place, !passes(works, place));
-      }
-      if (isEmpty() && !unasked && KeyUse.of(collection.getClass()).askable) {
-        unsound =
-            !(collection instanceof Map<?, ?> map ? findsValues(map) : hashesRightly(collection));
-      }
-    } catch (RuntimeException | AssertionError | StackOverflowError failure) {
-      guard.keyFailed(failure);
-      unsound = true;
+    unsound = !guard.passes(() -> ask(collection, extent)) || unsound;
+  }
+
+  private boolean ask(Object collection, Extent extent) {
+    IntPredicate works = read(collection, extent);
+    for (int at = 0; at < keys.size() && !unasked && (extent != Extent.FIRST || isEmpty()); at++) {
+      int place = at;
+      places.set(place, !guard.passes(() -> works.test(place)));
     }
+    if (!isEmpty() || unasked || !KeyUse.of(collection.getClass()).askable) {
+      return true;
+    }
+    return collection instanceof Map<?, ?> map ? findsValues(map) : hashesRightly(collection);
   }
 
   boolean isEmpty() {
@@ -80,14 +78,14 @@ final class Faults {
     if (SortedKeys.isSorted(Types.base(collection.getClass()))) {
       keys.addAll(SortedKeys.of(collection));
       IntPredicate inOrder = SortedKeys.orderTest(collection, keys, extent == Extent.POSSIBLE);
-      boolean same = !copy.isAltered();
+      boolean same = !copy.altered;
       for (int i = 0; same && i < keys.size(); i++) {
         same = copy.isValue(keys.get(i));
       }
       return same ? place -> true : inOrder;
     } else if (kind != null) {
       Object plain = kind.plain(collection);
-      keys.addAll(kind.contents(plain, copy.count()).keys());
+      keys.addAll(kind.contents(plain, copy.count).keys());
       unsound = keys.size() != JdkTable.size(plain) || keys.indexOf(null) != keys.lastIndexOf(null);
       unasked = guard.areExposedBy(keys);
       return place -> JdkTable.finds(plain, keys.get(place));
@@ -95,13 +93,13 @@ final class Faults {
     readForeign(collection);
     unasked = guard.areExposedBy(keys) || guard.areExposedBy(values);
     return place ->
-        (!copy.isAltered() && copy.isValue(keys.get(place)))
+        (!copy.altered && copy.isValue(keys.get(place)))
             || JdkTable.finds(collection, keys.get(place));
   }
 
   /** A collection that computes its elements may have no end to speak of, hence the bound. */
   private void readForeign(Object collection) {
-    long left = copy.count() + (1 << 16);
+    long left = copy.count + (1 << 16);
     Iterator<?> each =
         (collection instanceof Map<?, ?> map ? map.entrySet() : (Set<?>) collection).iterator();
     while (each.hasNext() && left > 0) {
@@ -118,22 +116,12 @@ final class Faults {
     unsound = left > 0 && keys.size() != JdkTable.size(collection);
   }
 
-  private boolean passes(IntPredicate test, int place) {
-    try {
-      return test.test(place);
-    } catch (RuntimeException | AssertionError | StackOverflowError failure) {
-      guard.keyFailed(failure);
-      return false;
-    }
-  }
-
   private boolean findsValues(Map<?, ?> map) {
     Map<Class<?>, Integer> asked = new HashMap<>();
     for (Object value : values) {
-      if (value != null && (copy.isAltered() || !copy.isValue(value))) {
-        int times = asked.getOrDefault(value.getClass(), 0);
-        asked.put(value.getClass(), times + 1);
-        if (times < VALUES_PER_CLASS && !map.containsValue(value)) {
+      if (value != null && (copy.altered || !copy.isValue(value))) {
+        if (asked.merge(value.getClass(), 1, Integer::sum) <= VALUES_PER_CLASS
+            && !map.containsValue(value)) {
           return false;
         }
       }

@@ -43,10 +43,4 @@ public final class Findings {
   public boolean keepsHashes() {
     return attempts > 0 || keepsEveryHash || !keepsHash.isEmpty() || !keepsAllHashes.isEmpty();
   }
-
-  /** Has the next attempt leave a table as it lies. */
-  void giveUpRebuilding(Object table) {
-    notRebuilt.add(table);
-    keepsAllHashes.add(table);
-  }
 }

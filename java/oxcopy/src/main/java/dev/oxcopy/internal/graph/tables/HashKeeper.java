@@ -25,9 +25,6 @@ final class HashKeeper {
 
   private final Set<Object> nodesByIdentity = Copy.identitySet();
 
-  /** Whether a hash came too late, for a copy that a custom copier may have hashed already. */
-  boolean tooLate;
-
   HashKeeper(Copy copy) {
     this.copy = copy;
   }
@@ -117,7 +114,8 @@ final class HashKeeper {
     Object made = copy.copyOf(number);
     if (copy.wasHandedOut(number)
         && System.identityHashCode(made) != System.identityHashCode(original)) {
-      tooLate |= copy.findings().keepsHash.add(original);
+      // It comes too late, as a custom copier may have hashed the copy already.
+      copy.mustRestart |= copy.findings().keepsHash.add(original);
     }
     if (!IdentityHashes.carryOver(original, made)) {
       throw copy.cannotRebuild(number, "this JVM does not let it keep its identity hash");

@@ -1,20 +1,22 @@
 package dev.oxcopy.internal.graph.tables;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.Comparator;
-import dev.oxcopy.internal.graph.sharing.Constants;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import org.jspecify.annotations.Nullable;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
 import dev.oxcopy.internal.graph.layout.WeakTable;
+import dev.oxcopy.internal.graph.sharing.Constants;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The functions that the instances of one class hold or name. One that orders by hash makes the
  * places of objects depend on their identity. A listener makes it unsafe to ask a collection.
@@ -34,15 +36,16 @@ public final class HeldFunctions {
   private final boolean comparesByIdentity;
 
   private HeldFunctions(Class<?> type) {
-    Shape shape = Shape.ofClass(type);
-    for (Slot slot : shape.slots()) {
-      Class<?> held = Types.isJdk(slot.declaredIn(type)) ? null : shape.typeOf(type, slot);
+    for (Slot slot : Shape.ofClass(type).slots()) {
+      Class<?> held = slot.isJdkIn(type) ? null : slot.typeIn(type);
       Method method = held == null ? null : onlyMethod(held);
-      Class<?> result = method == null || method.getParameterCount() == 0 ? null : method.getReturnType();
+      Class<?> result =
+          method == null || method.getParameterCount() == 0 ? null : method.getReturnType();
       if (result == void.class) {
         listeners.set(slot.index());
       } else if ((held != null && Comparator.class.isAssignableFrom(held))
-          || ((result == int.class || result == boolean.class) && method.getParameterCount() == 2)) {
+          || ((result == int.class || result == boolean.class)
+              && method.getParameterCount() == 2)) {
         orders.add(slot);
       }
     }
@@ -59,7 +62,9 @@ public final class HeldFunctions {
   private static @Nullable Method onlyMethod(Class<?> type) {
     try {
       List<Method> methods = new ArrayList<>();
-      Collections.addAll(methods, type.isInterface() && !Types.isCollection(type) ? type.getMethods() : new Method[0]);
+      Collections.addAll(
+          methods,
+          type.isInterface() && !Types.isCollection(type) ? type.getMethods() : new Method[0]);
       methods.removeIf(method -> !Modifier.isAbstract(method.getModifiers()));
       return methods.size() == 1 ? methods.get(0) : null;
     } catch (LinkageError typeMissing) {
@@ -82,7 +87,8 @@ public final class HeldFunctions {
     if (comparesByIdentity) {
       copy.findings().keepsAllHashes.add(original);
     }
-    List<@Nullable Object> functions = constantOrders == null ? new ArrayList<>() : constantOrders.values();
+    List<@Nullable Object> functions =
+        constantOrders == null ? new ArrayList<>() : constantOrders.values();
     for (Slot slot : orders) {
       functions.add(Shape.of(original).read(original, slot));
     }
@@ -98,7 +104,11 @@ public final class HeldFunctions {
     Boolean own = TAKES_HASHES.get(type);
     boolean takes = own != null ? own : TAKES_HASHES.keep(type, KeyUse.takesHashes(type));
     for (Object part : depth < MAX_DEPTH ? Shape.of(function).references(function) : List.of()) {
-      boolean isFunction = part instanceof Comparator || part instanceof Function || part instanceof ToIntFunction || part.getClass().isHidden();
+      boolean isFunction =
+          part instanceof Comparator
+              || part instanceof Function
+              || part instanceof ToIntFunction
+              || part.getClass().isHidden();
       takes = takes || (isFunction && takesHashes(part, depth + 1));
     }
     return takes;
@@ -118,8 +128,13 @@ public final class HeldFunctions {
     for (Slot slot : Types.isJdk(type) || depth == MAX_DEPTH ? List.<Slot>of() : shape.slots()) {
       Object part = slot.isReference() && !slot.isErased() ? shape.read(collection, slot) : null;
       // A library's own enum constant stands for no listener.
-      boolean none = part == null || (part instanceof Enum && part.getClass().getPackageName().equals(type.getPackageName()));
-      if (!none && (of(type).listeners.get(slot.index()) || (part instanceof Map && hasListener(part, depth + 1)))) {
+      boolean none =
+          part == null
+              || (part instanceof Enum
+                  && part.getClass().getPackageName().equals(type.getPackageName()));
+      if (!none
+          && (of(type).listeners.get(slot.index())
+              || (part instanceof Map && hasListener(part, depth + 1)))) {
         return true;
       }
     }

@@ -78,10 +78,6 @@ public enum JdkTable {
         || object instanceof Spliterator;
   }
 
-  boolean isFixed() {
-    return this == FIXED_MAP || this == FIXED_SET;
-  }
-
   /** The table itself if it is of the plain class, or else a plain one with the same contents. */
   Object plain(Object table) {
     if (Types.isJdk(table.getClass())
@@ -96,7 +92,7 @@ public enum JdkTable {
   /** Reads a plain table. Nodes read while they changed may form a loop, hence a bound on them. */
   Contents contents(Object plain, long bound) {
     Contents contents = new Contents(new ArrayList<>(), new ArrayList<>());
-    if (isFixed()) {
+    if (this == FIXED_MAP || this == FIXED_SET) {
       // Their iterators never end if a key was nulled.
       Object[] slots = buckets(plain);
       for (int i = 0; i < slots.length; i += this == FIXED_MAP ? 2 : 1) {
@@ -152,12 +148,8 @@ public enum JdkTable {
     return fresh;
   }
 
-  /** Gives an unpublished table the contents of a plain one. */
-  void replaceContents(Object copy, Object plain) {
-    move(plain, copy, plain.getClass());
-  }
-
-  private void move(Object from, Object to, Class<?> plain) {
+  /** Gives an unpublished table the contents of another. One of them is of the plain class. */
+  void move(Object from, Object to, Class<?> plain) {
     for (String name : state) {
       VarHandle field = Handles.field(plain, name);
       field.set(to, (Object) field.get(from));

@@ -1,9 +1,9 @@
 package dev.oxcopy.internal.graph.tables;
 
+import java.util.concurrent.Callable;
 import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.Shape;
-import dev.oxcopy.internal.graph.layout.Slot;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -67,7 +67,7 @@ final class KeyGuard {
   /** Whether hashing one of these copied keys could run the code of a shared table. */
   boolean areExposedBy(List<Object> keys) {
     List<Object> hashed = new ArrayList<>();
-    for (Object key : copy.sharesMutable() ? keys : List.of()) {
+    for (Object key : copy.sharesMutable ? keys : List.of()) {
       if (key != null && !copy.isValue(key) && KeyUse.of(key.getClass()).overridesHashCode) {
         hashed.add(key);
       }
@@ -84,7 +84,7 @@ final class KeyGuard {
   private List<Object> tablesIn(Collection<Object> roots, Set<Object> seen, Set<Object> excluded) {
     List<Object> tables = new ArrayList<>();
     List<@Nullable Object> coming = new ArrayList<>(roots);
-    long bound = seen.size() + SHARED_OBJECTS + 4 * copy.count();
+    long bound = seen.size() + SHARED_OBJECTS + 4 * copy.count;
     for (int i = 0; i < coming.size() && seen.size() < bound; i++) {
       Object object = coming.get(i);
       if (object == null
@@ -99,20 +99,29 @@ final class KeyGuard {
       } else if (object instanceof Hashtable && !(object instanceof Properties)) {
         tables.add(object);
       }
-      Shape shape = Shape.of(object);
-      for (Slot slot : shape.slots()) {
-        coming.add(slot.isReference() ? shape.read(object, slot) : null);
-      }
+      coming.addAll(Shape.of(object).references(object));
     }
     return tables;
   }
 
-  /**
-   * Call it before taking what a key's code threw for a fault of that key. If it was the caller who
-   * left too little stack, this overflows in turn.
-   */
+  /** Runs code of the keys, and returns its result, or null if it fails. */
+  <T> @Nullable T attempt(Callable<T> code) {
+    try {
+      return code.call();
+    } catch (Exception | AssertionError | StackOverflowError failure) {
+      keyFailed(failure);
+      return null;
+    }
+  }
+
+  /** Whether code of the keys gives true, and does not fail. */
+  boolean passes(Callable<Boolean> test) {
+    return Boolean.TRUE.equals(attempt(test));
+  }
+
+  /** If it was the caller who left too little stack, this overflows in turn. */
   void keyFailed(Throwable thrown) {
-    if (thrown instanceof StackOverflowError) {
+    if (thrown instanceof StackOverflowError || thrown.getCause() instanceof StackOverflowError) {
       Headroom.requireStack();
     }
     sound.addAll(tablesIn(unsearchedCustom, Copy.identitySet(), Set.of()));

@@ -38,7 +38,8 @@ final class KeySearch {
   }
 
   private boolean visit(Object holder, @Nullable Slot field, Object value) {
-    boolean erased = isErased(holder, field);
+    // The places for a generic table's keys have the type Object.
+    boolean erased = field == null ? holder.getClass() == Object[].class : field.isErased();
     if (value instanceof Comparator && !erased) {
       comparator = comparator != null ? comparator : value;
       return false;
@@ -97,10 +98,5 @@ final class KeySearch {
     return near
         && KeyUse.of(structure.getClass()).generic
         && (KeyUse.of(type).generic || Types.isNestedIn(type, structure.getClass()));
-  }
-
-  /** Whether the place has the type {@code Object}, as those for a generic table's keys have. */
-  static boolean isErased(Object holder, @Nullable Slot field) {
-    return field == null ? holder.getClass() == Object[].class : field.isErased();
   }
 }

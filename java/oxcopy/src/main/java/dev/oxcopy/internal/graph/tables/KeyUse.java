@@ -1,9 +1,9 @@
 package dev.oxcopy.internal.graph.tables;
 
-import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
+import dev.oxcopy.internal.graph.layout.WeakTable;
 import dev.oxcopy.internal.graph.sharing.ClassCode;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Fact;
 import dev.oxcopy.internal.graph.sharing.ClassCode.Kind;
@@ -59,7 +59,7 @@ public final class KeyUse {
     Search placing = new Search(type, false);
     Search hashing = new Search(type, true);
     boolean generic = false;
-    
+
     for (Class<?> at : Types.supertypes(type)) {
       ClassCode code = ClassCode.of(at);
       for (Fact entry : at.isInterface() ? List.<Fact>of() : code.all(Kind.ENTRY)) {
@@ -73,7 +73,6 @@ public final class KeyUse {
       }
       placing.followIn(at, "<handle>", 0);
       generic |= !at.isInterface() && !Types.isJdk(at) && isGeneric(at);
-      
     }
     hashing.follow(type, "hashCode", 0);
     boolean wraps = false;
@@ -113,10 +112,6 @@ public final class KeyUse {
     return use.askable || !use.rememberedHashes.isEmpty() || (use.places() && !isPartOfTable(type));
   }
 
-  public static boolean overridesHashCode(Class<?> type) {
-    return of(type).overridesHashCode;
-  }
-
   boolean places() {
     return hashes || byIdentity || orders;
   }
@@ -131,7 +126,7 @@ public final class KeyUse {
 
   /** A wrapper or a view leaves the work to a collection that is checked by itself. */
   private static boolean isWrapped(Class<?> type, Slot slot) {
-    Class<?> held = slot.isReference() ? Shape.ofClass(type).typeOf(type, slot) : null;
+    Class<?> held = slot.typeIn(type);
     return held != null
         && !Modifier.isTransient(slot.modifiers())
         && !Types.isNestedIn(held, type)
@@ -150,12 +145,8 @@ public final class KeyUse {
   }
 
   private static boolean hasField(Class<?> type, Class<?> fieldType) {
-    Shape shape = Shape.ofClass(Types.isJdk(type) ? Object.class : type);
-    for (Slot slot : shape.slots()) {
-      Class<?> held =
-          slot.isReference() && !Types.isJdk(slot.declaredIn(type))
-              ? shape.typeOf(type, slot)
-              : null;
+    for (Slot slot : Types.isJdk(type) ? List.<Slot>of() : Shape.ofClass(type).slots()) {
+      Class<?> held = slot.isJdkIn(type) ? null : slot.typeIn(type);
       if (held != null && fieldType.isAssignableFrom(held)) {
         return true;
       }
@@ -178,7 +169,9 @@ public final class KeyUse {
     return search.identity;
   }
 
-  /** Whether a function of this class may take hashes. A lambda's code is in the class it is from. */
+  /**
+   * Whether a function of this class may take hashes. A lambda's code is in the class it is from.
+   */
   static boolean takesHashes(Class<?> function) {
     int end = function.isHidden() ? function.getName().indexOf("$$Lambda") : -1;
     Class<?> home = end < 0 ? function : Types.load(function.getName().substring(0, end), function);

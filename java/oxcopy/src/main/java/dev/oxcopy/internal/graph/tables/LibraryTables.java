@@ -57,10 +57,13 @@ final class LibraryTables {
     return false;
   }
 
-  /** Returns whether the unpublished table still has all its keys. If not, it is ruined. */
+  /** Returns whether the unpublished table has all its keys afterwards. If not, it is ruined. */
   @SuppressWarnings("unchecked") // It has held these very keys and values.
   static boolean rebuild(Object table, List<Object> keys, List<Object> values)
       throws ReflectiveOperationException {
+    if (JdkTable.size(table) != keys.size()) {
+      return false;
+    }
     Class<?> type = table.getClass();
     boolean remade = isAnyOf(type, REMADE);
     Object filled =

@@ -1,8 +1,7 @@
 package dev.oxcopy.internal.graph.tables;
 
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.ConcurrentModificationException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,115 +15,70 @@ import java.util.Map;
 final class Rehash {
   private final Copy copy;
   private final KeyGuard guard;
-  private final List<Job> jobs = new ArrayList<>();
-  private final Map<Integer, Job> byNumber = new HashMap<>();
+
+  /** The numbers of the tables, less those that are given up. */
+  final BitSet tables = new BitSet(0);
+
+  /** Those that must be rebuilt even if they find their keys, some of which may be there twice. */
+  final BitSet irregular = new BitSet(0);
+
+  /** Those that were given up, or failed when they were last tried. */
+  final BitSet failing = new BitSet(0);
 
   /** The copied tables that an iterator is in, and the copied nodes that something else holds. */
   final CopySet held = new CopySet();
-
-  static final class Job {
-    final int number;
-    final JdkTable kind;
-
-    /** Whether it must be rebuilt even if it finds its keys, some of which may be there twice. */
-    boolean irregular;
-
-    boolean examined;
-    boolean failing;
-    boolean givenUp;
-
-    Job(int number, JdkTable kind, boolean irregular) {
-      this.number = number;
-      this.kind = kind;
-      this.irregular = irregular;
-    }
-  }
 
   Rehash(Copy copy, KeyGuard guard) {
     this.copy = copy;
     this.guard = guard;
   }
 
-  void add(int number, JdkTable kind, boolean irregular) {
-    jobs.add(new Job(number, kind, irregular));
-  }
-
-  List<Job> all() {
-    return jobs;
-  }
-
-  /** The jobs of those of these objects that are tables. */
-  List<Job> among(int[] numbers) {
-    for (Job job : jobs.subList(byNumber.size(), jobs.size())) {
-      byNumber.put(job.number, job);
-    }
-    List<Job> some = new ArrayList<>();
-    for (int number : numbers) {
-      if (byNumber.containsKey(number)) {
-        some.add(byNumber.get(number));
-      }
-    }
-    return some;
-  }
-
-  /** Goes over the tables once, and returns the number of one that it rebuilt, or -1. */
-  int round(List<Job> tables) {
-    int rebuilt = -1;
-    // Inner tables were met later.
-    for (int i = tables.size() - 1; i >= 0; i--) {
-      Job job = tables.get(i);
-      try {
-        rebuilt = !job.givenUp && repair(job) ? job.number : rebuilt;
-        job.failing = false;
-      } catch (RuntimeException | StackOverflowError e) {
-        guard.keyFailed(e);
-        // A key may only need another table to be rebuilt first, but an overflow is too slow.
-        job.failing = true;
-        job.givenUp = e instanceof StackOverflowError;
-      }
-    }
-    return rebuilt;
-  }
-
-  /** Call it after the last round. Returns whether every table finds its keys. */
-  boolean conclude() {
-    boolean sound = true;
-    for (Job job : jobs) {
-      if (job.failing || job.givenUp) {
-        copy.findings().giveUpRebuilding(copy.visited.get(job.number));
-sound = false;
-      }
-    }
-    return sound;
-  }
-
-  private boolean repair(Job job) {
-    JdkTable kind = job.kind;
-    Object table = copy.copyOf(job.number);
-    Object plain = kind.plain(table);
-    JdkTable.Contents contents = kind.contents(plain, copy.count());
-    List<Object> keys = contents.keys();
-    if (!job.irregular && keys.size() != JdkTable.size(plain)) {
-      throw new ConcurrentModificationException(); // Or a rule has nulled a key.
-    }
-    job.givenUp = !job.examined && guard.areExposedBy(keys);
-    job.examined = true;
-    // Keys that were all made null look alike, so a look-up finds one for all of them.
-    if (job.givenUp
-        || (!job.irregular
-            && keys.indexOf(null) == keys.lastIndexOf(null)
-            && findsAll(plain, keys))) {
+  /** Returns whether this is a table that had to be rebuilt. */
+  boolean repair(int number) {
+    if (!tables.get(number)) {
       return false;
     }
-    job.givenUp = isHeld(table, plain);
-    Object fresh = job.givenUp ? plain : kind.build(plain, contents);
+    try {
+      failing.clear(number);
+      return rebuild(number);
+    } catch (RuntimeException | StackOverflowError e) {
+      guard.keyFailed(e);
+      // A key may only need another table to be rebuilt first, but an overflow is too slow.
+      tables.set(number, e instanceof RuntimeException);
+      failing.set(number);
+      return false;
+    }
+  }
+
+  private boolean rebuild(int number) {
+    Object table = copy.copyOf(number);
+    JdkTable kind = JdkTable.of(table);
+    Object plain = kind.plain(table);
+    JdkTable.Contents contents = kind.contents(plain, copy.count);
+    List<Object> keys = contents.keys();
+    if (!irregular.get(number) && keys.size() != JdkTable.size(plain)) {
+      throw new ConcurrentModificationException(); // Or a rule has nulled a key.
+    }
+    boolean exposed = guard.areExposedBy(keys);
+    // Keys that were all made null look alike, so a look-up finds one for all of them.
+    if (!exposed
+        && !irregular.get(number)
+        && keys.indexOf(null) == keys.lastIndexOf(null)
+        && findsAll(plain, keys)) {
+      return false;
+    } else if (exposed || isHeld(table, plain)) {
+      tables.clear(number);
+      failing.set(number);
+      return false;
+    }
+    Object fresh = kind.build(plain, contents);
     if (JdkTable.size(fresh) != keys.size()
-        && !(kind == JdkTable.CONCURRENT && !copy.isAltered() && copy.hasChanged(job.number))) {
+        && !(kind == JdkTable.CONCURRENT && !copy.altered && copy.hasChanged(number))) {
       throw new IllegalStateException("some keys are equal in the copy");
     }
-    kind.replaceContents(table, fresh);
-    job.irregular = false;
-    return !job.givenUp;
+    kind.move(fresh, table, fresh.getClass());
+    irregular.clear(number);
+    return true;
   }
 
   private boolean findsAll(Object plain, List<Object> keys) {

@@ -7,9 +7,9 @@ import dev.oxcopy.internal.graph.walk.Ints;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +50,6 @@ public final class Repairs {
   private @Nullable HashKeeper earlyKeeper;
 
   private boolean hasForeignCursor;
-  private boolean mustRestart;
 
   public Repairs(Copy copy) {
     this.copy = copy;
@@ -59,14 +58,16 @@ public final class Repairs {
   }
 
   /** An irregular table is one that may have a key twice, or be slow to search as it lies. */
-  public void addTable(int number, JdkTable kind, boolean irregular) {
+  public void addTable(int number, boolean irregular) {
+    JdkTable kind = JdkTable.of(copy.copyOf(number));
     if (kind == JdkTable.LEGACY) {
       guard.addOwn(copy.copyOf(number));
     }
-    if (copy.findings().notRebuilt.contains(copy.visited.get(number))) {
+    if (copy.findings().notRebuilt.contains(copy.original(number))) {
       notRebuilt.add(number);
     } else {
-      rehash.add(number, kind, irregular || kind == JdkTable.WEAK);
+      rehash.tables.set(number);
+      rehash.irregular.set(number, irregular || kind == JdkTable.WEAK);
     }
   }
 
@@ -77,7 +78,7 @@ public final class Repairs {
   /** Takes an object that {@link KeyUse#dependsOnKeys}, and whether no rule shares a part of it. */
   public void addForeign(int number, boolean allOurs) {
     partlyShared.set(number, !allOurs);
-    Object original = copy.visited.get(number);
+    Object original = copy.original(number);
     boolean askable = allOurs && KeyUse.of(original.getClass()).askable;
     (askable && !HeldFunctions.hasListener(original) ? asked : structures).set(number);
   }
@@ -102,20 +103,23 @@ public final class Repairs {
     earlyKeeper = earlyKeeper != null ? earlyKeeper : new HashKeeper(copy);
     HashKeeper keeper = earlyKeeper;
     for (int number : numbers) {
-      keeper.keepAsFound(copy.visited.get(number));
+      keeper.keepAsFound(copy.original(number));
       // The copy is not whole yet, so it is too soon to ask another library's collection.
       if (asked.get(number)
           && !isJdkSorted(number)
-          && KeyUse.of(copy.visited.get(number).getClass()).places()) {
-        keeper.keepKeysOf(copy.visited.get(number));
+          && KeyUse.of(copy.original(number).getClass()).places()) {
+        keeper.keepKeysOf(copy.original(number));
       } else if (structures.get(number)) {
         keepHashes(number, keeper);
       }
     }
-    endKeeping(keeper);
-    List<Rehash.Job> tables = rehash.among(numbers);
-    for (int round = 0; round < MAX_ROUNDS && rehash.round(tables) >= 0; ) {
-      round++;
+    endKeeping();
+    boolean changed = true;
+    for (int round = 0; round < MAX_ROUNDS && changed; round++) {
+      changed = false;
+      for (int i = numbers.length - 1; i >= 0; i--) {
+        changed |= rehash.repair(numbers[i]);
+      }
     }
     guard.restore();
   }
@@ -125,24 +129,22 @@ public final class Repairs {
     HashKeeper keeper = new HashKeeper(copy);
     Structures others = new Structures(copy, guard);
     for (int number = 0; number < copy.visited.size() && copy.findings().keepsHashes(); number++) {
-      keeper.keepAsFound(copy.visited.get(number));
+      keeper.keepAsFound(copy.original(number));
     }
-    for (int number = asked.nextSetBit(0); number >= 0; number = asked.nextSetBit(number + 1)) {
-      keepRememberedHash(number, keeper);
-      // Asking might move an iterator that the collection reuses.
-      if (hasForeignCursor && !isJdkSorted(number) && hasStrays(number)) {
-        asked.clear(number);
-        structures.set(number);
-      }
-    }
-    for (int number = structures.nextSetBit(0);
-        number >= 0;
-        number = structures.nextSetBit(number + 1)) {
-      addStructure(number, keeper, others);
-    }
-    endKeeping(keeper);
+    forEach(
+        asked,
+        number -> {
+          keepRememberedHash(number, keeper);
+          // Asking might move an iterator that the collection reuses.
+          if (hasForeignCursor && !isJdkSorted(number) && hasStrays(number)) {
+            asked.clear(number);
+            structures.set(number);
+          }
+        });
+    forEach(structures, number -> addStructure(number, keeper, others));
+    endKeeping();
     try {
-      return !mustRestart
+      return !copy.mustRestart
           && rebuild()
           && new Verdict(copy, guard, keeper).reach(failed, notRebuilt, others);
     } finally {
@@ -150,19 +152,32 @@ public final class Repairs {
     }
   }
 
-  private void endKeeping(HashKeeper keeper) {
-    mustRestart |= keeper.tooLate;
+  private static void forEach(BitSet numbers, IntConsumer action) {
+    for (int number = numbers.nextSetBit(0); number >= 0; number = numbers.nextSetBit(number + 1)) {
+      action.accept(number);
+    }
+  }
+
+  /** Has the next attempt leave a table as it lies. */
+  private void giveUp(int number) {
+    copy.findings().notRebuilt.add(copy.original(number));
+    copy.findings().keepsAllHashes.add(copy.original(number));
+    copy.mustRestart = true;
+  }
+
+  private void endKeeping() {
+
     guard.own.reindex();
     rehash.held.reindex();
   }
 
   private void addStructure(int number, HashKeeper keeper, Structures others) {
-    Object original = copy.visited.get(number);
+    Object original = copy.original(number);
     KeyUse use = KeyUse.of(original.getClass());
     KeySearch search = keepHashes(number, keeper);
     boolean hasLookUp = original instanceof Map || original instanceof Set;
     if (search != null && hasLookUp && !HeldFunctions.hasListener(original)) {
-      asked.set(number, copy.isAltered() && JdkTable.of(original) == null && !hasForeignCursor);
+      asked.set(number, copy.altered && JdkTable.of(original) == null && !hasForeignCursor);
     } else if (search != null && use.hashes && !KeyUse.isSequence(original.getClass())) {
       others.addHashed(number, search);
     }
@@ -173,7 +188,7 @@ public final class Repairs {
 
   /** Returns the search for its keys, or null if the structure does not hash them. */
   private @Nullable KeySearch keepHashes(int number, HashKeeper keeper) {
-    Object original = copy.visited.get(number);
+    Object original = copy.original(number);
     KeyUse use = KeyUse.of(original.getClass());
     keepRememberedHash(number, keeper);
     return use.hashes || use.byIdentity || use.askable ? keeper.keepKeysOf(original) : null;
@@ -184,21 +199,27 @@ public final class Repairs {
     Object made = copy.copyOf(number);
     for (Slot slot : KeyUse.of(made.getClass()).rememberedHashes) {
       if (Shape.of(made).readInt(made, slot) != 0) {
-        keeper.keepPartsOf(copy.visited.get(number));
+        keeper.keepPartsOf(copy.original(number));
       }
     }
   }
 
   /** A key's hash or order may depend on another collection, so this runs until nothing changes. */
   private boolean rebuild() {
-    for (int round = 0; !mustRestart; round++) {
-      int changed = rehash.round(rehash.all());
+    for (int round = 0; !copy.mustRestart; round++) {
+      int changed = -1;
+      // Inner collections were met later.
+      for (int number = rehash.tables.length();
+          (number = rehash.tables.previousSetBit(number - 1)) >= 0; ) {
+        changed = rehash.repair(number) ? number : changed;
+      }
       failed.clear();
       for (int number = asked.length(); (number = asked.previousSetBit(number - 1)) >= 0; ) {
         changed = ask(number) ? number : changed;
       }
       if (changed < 0) {
-        return rehash.conclude() && !mustRestart;
+        forEach(rehash.failing, this::giveUp);
+        return !copy.mustRestart;
       } else if (round == MAX_ROUNDS) {
         throw copy.cannotRebuild(changed, "the hashes or the order of its keys keep changing");
       }
@@ -208,9 +229,9 @@ public final class Repairs {
 
   /** Returns whether the collection had to be rebuilt. */
   private boolean ask(int number) {
-    Object original = copy.visited.get(number);
+    Object original = copy.original(number);
     Object made = copy.copyOf(number);
-    if (!copy.isAltered() && holdsOnlyShared(number)) {
+    if (!copy.altered && holdsOnlyShared(number)) {
       return false;
     }
     Faults faults = new Faults(copy, guard, made, Faults.Extent.FIRST);
@@ -220,7 +241,7 @@ public final class Repairs {
       // A thread took a key out and changed it, between the reading of the two.
       if (copy.contentsTaken(original) == null
           || copy.wasHandedOut(number)
-          || !SortedKeys.sort(copy, guard, made)) {
+          || !guard.passes(() -> SortedKeys.sort(copy, made))) {
         throw copy.cannotRebuild(
             number, "its keys have another order in the copy, as another thread changed them");
       }
@@ -231,31 +252,19 @@ public final class Repairs {
         && !copy.wasHandedOut(number)
         && !copy.findings().notRebuilt.contains(original)
         && (LibraryTables.isImmutable(made.getClass()) || !hasStrays(number))) {
-      return rebuildForeign(number, faults);
+      if (guard.passes(() -> LibraryTables.rebuild(made, faults.keys, faults.values))
+          && new Faults(copy, guard, made, Faults.Extent.FIRST).isEmpty()) {
+        return true;
+      }
+      giveUp(number);
     }
     failed.put(number, faults);
     return false;
   }
 
-  private boolean rebuildForeign(int number, Faults faults) {
-    Object made = copy.copyOf(number);
-    try {
-      if (JdkTable.size(made) == faults.keys.size()
-          && LibraryTables.rebuild(made, faults.keys, faults.values)
-          && new Faults(copy, guard, made, Faults.Extent.FIRST).isEmpty()) {
-        return true;
-      }
-    } catch (ReflectiveOperationException | RuntimeException | StackOverflowError failure) {
-      guard.keyFailed(failure.getCause() != null ? failure.getCause() : failure);
-    }
-    copy.findings().giveUpRebuilding(copy.visited.get(number));
-mustRestart = true;
-    return false;
-  }
-
   /** Such a collection of another library is bit for bit what its original is. */
   private boolean holdsOnlyShared(int number) {
-    Object original = copy.visited.get(number);
+    Object original = copy.original(number);
     boolean[] copied = {isJdkSorted(number)};
     copy.traverse(
         original,
@@ -270,7 +279,7 @@ mustRestart = true;
   }
 
   private boolean isJdkSorted(int number) {
-    return SortedKeys.isSorted(Types.base(copy.visited.get(number).getClass()));
+    return SortedKeys.isSorted(Types.base(copy.original(number).getClass()));
   }
 
   /** Whether something outside a collection's package holds an entry or iterator from inside it. */
@@ -286,13 +295,13 @@ mustRestart = true;
             }
             return true;
           };
-      visitor.visit(this, null, copy.visited.get(0));
+      visitor.visit(this, null, copy.original(0));
       Set<Object> seen = Copy.identitySet();
       for (int each = 0; each < copy.visited.size(); each++) {
-        copy.traverse(copy.visited.get(each), seen, visitor);
+        copy.traverse(copy.original(each), seen, visitor);
       }
       strayPackages = packages;
     }
-    return strayPackages.contains(copy.visited.get(number).getClass().getPackageName());
+    return strayPackages.contains(copy.original(number).getClass().getPackageName());
   }
 }

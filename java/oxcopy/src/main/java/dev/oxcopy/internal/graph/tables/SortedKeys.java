@@ -71,32 +71,27 @@ public final class SortedKeys {
 
   /**
    * Sorts an unpublished copy of a concurrent collection anew. Returns false, with nothing changed,
-   * if the keys can't be compared or two of a map's have become equal.
+   * if two keys of a map have become equal.
    */
-  static boolean sort(Copy copy, KeyGuard guard, Object collection) {
+  static boolean sort(Copy copy, Object collection) {
     ConcurrentKind kind = ConcurrentKind.of(collection.getClass());
     Object[] contents = kind.contents(collection);
     List<Object> sorted = new ArrayList<>();
-    try {
-      if (collection instanceof Map) {
-        TreeMap<Object, Object> map = new TreeMap<>(orderOf(collection));
-        Set<Object> distinct = Copy.identitySet(); // A key that was put back may be there twice.
-        for (int i = 0; i < contents.length; i += 2) {
-          map.put(contents[i], contents[i + 1]);
-          distinct.add(contents[i]);
-        }
-        if (map.size() != (copy.isAltered() ? contents.length / 2 : distinct.size())) {
-          return false;
-        }
-        map.forEach((key, value) -> Collections.addAll(sorted, key, value));
-      } else {
-        PriorityQueue<Object> heap = new PriorityQueue<>(orderOf(collection));
-        Collections.addAll(heap, contents);
-        sorted.addAll(heap);
+    if (collection instanceof Map) {
+      TreeMap<Object, Object> map = new TreeMap<>(orderOf(collection));
+      Set<Object> distinct = Copy.identitySet(); // A key that was put back may be there twice.
+      for (int i = 0; i < contents.length; i += 2) {
+        map.put(contents[i], contents[i + 1]);
+        distinct.add(contents[i]);
       }
-    } catch (RuntimeException | AssertionError | StackOverflowError failure) {
-      guard.keyFailed(failure);
-      return false;
+      if (map.size() != (copy.altered ? contents.length / 2 : distinct.size())) {
+        return false;
+      }
+      map.forEach((key, value) -> Collections.addAll(sorted, key, value));
+    } else {
+      PriorityQueue<Object> heap = new PriorityQueue<>(orderOf(collection));
+      Collections.addAll(heap, contents);
+      sorted.addAll(heap);
     }
     kind.transplant(kind.build(collection, sorted.toArray()), collection);
     return true;

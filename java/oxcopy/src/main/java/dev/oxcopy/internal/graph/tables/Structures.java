@@ -29,13 +29,13 @@ final class Structures {
 
   /** Takes a structure whose keys have kept their identity hashes. Only a rule can change those. */
   void addHashed(int number, KeySearch search) {
-    if (copy.isAltered() && !search.stored.isEmpty()) {
+    if (copy.altered && !search.stored.isEmpty()) {
       hashed.put(number, search);
     }
   }
 
   void addOrdered(int number) {
-    KeySearch search = new KeySearch(copy, copy.visited.get(number), orderedNodes);
+    KeySearch search = new KeySearch(copy, copy.original(number), orderedNodes);
     for (Object key : search.stored.size() < 2 ? List.of() : search.stored) {
       if (copy.isEntered(key) || copy.isChangedByRule(key)) {
         ordered.put(number, search);
@@ -46,8 +46,8 @@ final class Structures {
 
   /** The originals that the reference must have. */
   void addOriginalsTo(List<Object> originals) {
-    hashed.keySet().forEach(number -> originals.add(copy.visited.get(number)));
-    ordered.keySet().forEach(number -> originals.add(copy.visited.get(number)));
+    hashed.keySet().forEach(number -> originals.add(copy.original(number)));
+    ordered.keySet().forEach(number -> originals.add(copy.original(number)));
   }
 
   /** The structures whose keys compare differently in the copy, with the originals of those. */
@@ -68,7 +68,7 @@ final class Structures {
    * must be a collection other than a list, or be seen to store its keys sorted or as a heap.
    */
   boolean reliesOnOrder(int number, List<Object> keys, Copy reference) {
-    Object structure = copy.visited.get(number);
+    Object structure = copy.original(number);
     Comparator<Object> order = orderIn(reference, ordered.get(number));
     boolean rising = true;
     boolean falling = true;
@@ -98,11 +98,12 @@ final class Structures {
     Comparator<Object> before = orderIn(reference, search);
     Comparator<Object> now = orderIn(copy, search);
     List<Object> sorted = new ArrayList<>(keys);
-    try {
-      sorted.sort(before);
-    } catch (RuntimeException | AssertionError | StackOverflowError noOrder) {
-      guard.keyFailed(noOrder);
-      return true;
+    if (!guard.passes(
+        () -> {
+          sorted.sort(before);
+          return true;
+        })) {
+      return true; // They had no order to keep.
     }
     for (int i = 1; i < sorted.size(); i++) {
       Object a = sorted.get(i - 1);
@@ -110,13 +111,10 @@ final class Structures {
       // It must show both ways round, as a comparison that reads the clock leans to one side.
       Integer forth = compare(now, a, b);
       Integer back = compare(now, b, a);
-      boolean untied =
-          forth != null
-              && back != null
-              && forth < 0
-              && back > 0
-              && Objects.equals(compare(before, a, b), 0);
-      if (forth == null || back == null || (forth > 0 && back < 0) || untied) {
+      if (forth == null
+          || back == null
+          || (forth > 0 && back < 0)
+          || (forth < 0 && back > 0 && Objects.equals(compare(before, a, b), 0))) {
         return false;
       }
     }
@@ -132,12 +130,7 @@ final class Structures {
   }
 
   private @Nullable Integer compare(Comparator<Object> order, Object a, Object b) {
-    try {
-      return order.compare(a, b);
-    } catch (RuntimeException | AssertionError | StackOverflowError failure) {
-      guard.keyFailed(failure);
-      return null;
-    }
+    return guard.attempt(() -> order.compare(a, b));
   }
 
   /** The number of a structure with a key whose hash a rule has changed, or -1. */
@@ -159,11 +152,6 @@ final class Structures {
 
   /** Null for an object that can't be hashed, and so is no key. */
   private static @Nullable Integer hashOf(@Nullable Object key, KeyGuard guard) {
-    try {
-      return key == null || guard.areExposedBy(List.of(key)) ? null : key.hashCode();
-    } catch (RuntimeException | StackOverflowError failure) {
-      guard.keyFailed(failure);
-      return null;
-    }
+    return key == null || guard.areExposedBy(List.of(key)) ? null : guard.attempt(key::hashCode);
   }
 }

@@ -43,18 +43,18 @@ final class Verdict {
     }
     List<Integer> suspects = new ArrayList<>(failed.keySet());
     for (int number : notRebuilt.toArray()) {
-      if (copy.contentsTaken(copy.visited.get(number)) == null && copy.hasChanged(number)) {
+      if (copy.contentsTaken(copy.original(number)) == null && copy.hasChanged(number)) {
         throw copy.changedMeanwhile(number);
       }
       suspects.add(number);
     }
     List<Object> originals = new ArrayList<>();
     Map<Integer, Faults> faulty = new LinkedHashMap<>();
-    for (int number : copy.isAltered() ? suspects : List.<Integer>of()) {
+    for (int number : copy.altered ? suspects : List.<Integer>of()) {
       Faults faults = new Faults(copy, guard, copy.copyOf(number), Faults.Extent.ALL);
-      if ((faults.unasked || !faults.isEmpty()) && reachesChange(copy.visited.get(number))) {
+      if ((faults.unasked || !faults.isEmpty()) && reachesChange(copy.original(number))) {
         faulty.put(number, faults);
-        originals.add(copy.visited.get(number));
+        originals.add(copy.original(number));
       }
     }
     structures.addOriginalsTo(originals);
@@ -64,7 +64,7 @@ final class Verdict {
   private boolean keepsMoreFor(Map<Integer, Faults> failed) {
     IdentityHashMap<Object, Object> originals = new IdentityHashMap<>(2);
     for (int number = 0; number < copy.visited.size() && !failed.isEmpty(); number++) {
-      originals.put(copy.copyOf(number), copy.visited.get(number));
+      originals.put(copy.copyOf(number), copy.original(number));
     }
     boolean more = false;
     for (int number : failed.keySet()) {
@@ -77,7 +77,7 @@ final class Verdict {
 
   /** Has the next attempt keep the hashes of the keys, or else all. False if this one kept all. */
   private boolean keepsMoreFor(int number, List<Object> keys) {
-    Object collection = copy.visited.get(number);
+    Object collection = copy.original(number);
     if (keeper.keptAllIn(collection)) {
       return false;
     }
@@ -112,7 +112,7 @@ final class Verdict {
     for (int number : reordered.keySet()) {
       more |= keepsMoreFor(number, reordered.get(number));
     }
-    if (more || !copy.isAltered()) {
+    if (more || !copy.altered) {
       return !more;
     }
     for (int number : reordered.keySet()) {
@@ -127,7 +127,7 @@ final class Verdict {
       }
     }
     for (int number : faulty.keySet()) {
-      Object original = copy.visited.get(number);
+      Object original = copy.original(number);
       Faults before =
           new Faults(
               reference, referenceGuard, reference.counterpart(original), Faults.Extent.POSSIBLE);

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * one changes never sets it off, and nor does a writer that is much slower than the walk.
  */
 final class ChaseGuard {
-  /** A walk asks at each multiple of this many objects. */
-  static final int INTERVAL = 512;
 
   /** The longest run of links that a chain may repeat, and how many links must show it. */
   private static final int MAX_PERIOD = 4;
@@ -34,7 +32,7 @@ final class ChaseGuard {
   private static final int DEEP = 1 << 16;
 
   private final Visited visited;
-  private int nextSearch = 2 * INTERVAL;
+  private int nextSearch = 2 * Walk.CHASE_INTERVAL;
 
   /** The repeating links, the last node found by them, and how many more the chain may gain. */
   private List<Link> pattern = List.of();
@@ -81,9 +79,9 @@ final class ChaseGuard {
     end = visited.get(start);
     // A chain with more nodes than the heap had room for when the run began has grown since.
     Runtime runtime = Runtime.getRuntime();
-    long possible = (runtime.totalMemory() - runtime.freeMemory()) / 16 + INTERVAL;
+    long possible = (runtime.totalMemory() - runtime.freeMemory()) / 16 + Walk.CHASE_INTERVAL;
     long length = runAhead(possible);
-    allowance = Math.max(2 * INTERVAL, (next + length) / 4);
+    allowance = Math.max(2 * Walk.CHASE_INTERVAL, (next + length) / 4);
     return length == possible && end != null;
   }
 

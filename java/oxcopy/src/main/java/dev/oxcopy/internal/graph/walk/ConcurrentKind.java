@@ -2,24 +2,19 @@ package dev.oxcopy.internal.graph.walk;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import dev.oxcopy.internal.graph.layout.Types;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
-import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -43,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * end. So a walk takes the contents as an iteration does, and builds a new collection of the plain
  * class. No override of a subclass runs, and building calls no method of the contents.
  */
-@SuppressWarnings("ImmutableEnumChecker") // The handle is only a cache.
+@SuppressWarnings("ImmutableEnumChecker") // A handle is immutable.
 public enum ConcurrentKind {
   LINKED_QUEUE(ConcurrentLinkedQueue.class),
   LINKED_DEQUE(ConcurrentLinkedDeque.class),
@@ -74,20 +69,24 @@ public enum ConcurrentKind {
   private static final VarHandle SKIP_NEXT = Handles.field(SKIP_NODE, "next");
 
   private final Class<?> base;
-  private volatile @Nullable MethodHandle reader;
+
+  /** The plain class's {@code toArray}, or null for a map. */
+  private final @Nullable MethodHandle reader;
 
   ConcurrentKind(Class<?> base) {
     this.base = base;
+    reader =
+        Map.class.isAssignableFrom(base)
+            ? null
+            : Handles.method(base, "toArray", methodType(Object[].class));
   }
 
   /** The kind of collection that the class is or extends, or null. */
   public static @Nullable ConcurrentKind of(Class<?> type) {
     Class<?> jdk = Types.base(type);
-    if (jdk.getPackageName().equals("java.util.concurrent")) {
-      for (ConcurrentKind live : values()) {
-        if (live.base == jdk) {
-          return live;
-        }
+    for (ConcurrentKind kind : values()) {
+      if (kind.base == jdk) {
+        return kind;
       }
     }
     return null;
@@ -109,40 +108,28 @@ public enum ConcurrentKind {
    * @throws ConcurrentModificationException if writers keep a skip list from being read
    */
   public Object[] contents(Object collection) {
-    try {
-      if (this == SKIP_LIST) {
-        return skipListContents(collection);
-      } else if (compareTo(TRANSFER_QUEUE) <= 0) {
-        return lockFreeContents(collection);
-      }
-      return this == HAND_OFF ? new Object[0] : (Object[]) reader().invoke(collection);
-    } catch (Throwable e) {
-      throw Handles.unchecked(e);
+    if (this == SKIP_LIST) {
+      return skipListContents(collection);
+    } else if (compareTo(TRANSFER_QUEUE) > 0) {
+      return toArray(collection);
     }
-  }
-
-  /**
-   * A reading that keeps pace with a writer sees many times what the queue ever held at once. None
-   * misses an element that stays, so the shortest is the best.
-   */
-  private Object[] lockFreeContents(Object queue) throws Throwable {
-    int before = stamp(queue);
-    Object[] shortest = (Object[]) reader().invoke(queue);
-    for (int readings = 1; readings < QUEUE_READINGS && stamp(queue) != before; readings++) {
-      Object[] next = (Object[]) reader().invoke(queue);
+    // A reading of a lock-free queue that keeps pace with a writer sees many times what it ever
+    // held at once. None misses an element that stays, so the shortest is the best.
+    int before = stamp(collection);
+    Object[] shortest = toArray(collection);
+    for (int readings = 1; readings < QUEUE_READINGS && stamp(collection) != before; readings++) {
+      Object[] next = toArray(collection);
       shortest = next.length < shortest.length ? next : shortest;
     }
     return shortest;
   }
 
-  private MethodHandle reader() {
-    MethodHandle handle = reader;
-    if (handle == null) {
-      Headroom.requireStack();
-      handle = Handles.method(base, "toArray", methodType(Object[].class));
-      reader = handle;
+  private Object[] toArray(Object queue) {
+    try {
+      return (Object[]) reader.invoke(queue);
+    } catch (Throwable e) {
+      throw Handles.unchecked(e);
     }
-    return handle;
   }
 
   /**
@@ -219,7 +206,14 @@ public enum ConcurrentKind {
         yield queue;
       }
       case HAND_OFF -> new SynchronousQueue<>(isFair(original));
-      case SKIP_LIST -> new ConcurrentSkipListMap<>(new Presorted(contents));
+      case SKIP_LIST -> {
+        // The contents are in order, so each key goes last. The comparator is not transplanted.
+        Map<Object, Object> map = new ConcurrentSkipListMap<>((unused, unusedToo) -> 1);
+        for (int i = 0; i < contents.length; i += 2) {
+          map.put(contents[i], contents[i + 1]);
+        }
+        yield map;
+      }
       case HASH_MAP -> throw new IllegalStateException("its keys would have to be hashed");
     };
   }
@@ -240,8 +234,8 @@ public enum ConcurrentKind {
     return queue;
   }
 
-  private boolean isFair(Object handOff) {
-    return Shape.ofClass(base).slot("fair") != null
+  private static boolean isFair(Object handOff) {
+    return Shape.ofClass(SynchronousQueue.class).slot("fair") != null
         ? (boolean) Handles.get(handOff, "fair")
         : Handles.get(handOff, "transferer").getClass().getName().endsWith("Queue");
   }
@@ -277,41 +271,5 @@ public enum ConcurrentKind {
       }
     }
     return hash;
-  }
-
-  /** Whether two readings found the very same objects, in the same order. */
-  public static boolean areSame(Object[] now, Object[] before) {
-    int at = 0;
-    while (at < now.length && at < before.length && now[at] == before[at]) {
-      at++;
-    }
-    return at == now.length && at == before.length;
-  }
-
-  /** Feeds the skip list's constructor, which takes a sorted map's order on trust. */
-  @SuppressWarnings("serial")
-  private static final class Presorted extends TreeMap<Object, Object> {
-    private final List<Map.Entry<Object, Object>> entries = new ArrayList<>();
-
-    Presorted(Object[] contents) {
-      for (int i = 0; i < contents.length; i += 2) {
-        entries.add(Map.entry(contents[i], contents[i + 1]));
-      }
-    }
-
-    @Override
-    public Set<Map.Entry<Object, Object>> entrySet() {
-      return new AbstractSet<>() {
-        @Override
-        public Iterator<Map.Entry<Object, Object>> iterator() {
-          return entries.iterator();
-        }
-
-        @Override
-        public int size() {
-          return entries.size();
-        }
-      };
-    }
   }
 }

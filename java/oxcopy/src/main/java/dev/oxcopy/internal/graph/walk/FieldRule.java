@@ -4,18 +4,17 @@ import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Picks out fields. It is asked when a meter or copier first meets a class. */
 public interface FieldRule {
-  /** Whether the rule picks this field of the class {@code owner}, which has this shape. */
-  boolean picks(Class<?> owner, Shape shape, Slot slot);
+  /** Whether the rule picks this field of the class {@code owner}. */
+  boolean picks(Class<?> owner, Slot slot);
 
   /** The field in which the compiler keeps an inner-class instance's outer one. */
   static FieldRule outerInstances() {
-    return (owner, shape, slot) ->
+    return (owner, slot) ->
         slot.name().startsWith("this$")
             && slot.name().length() > 5
             && Character.isDigit(slot.name().charAt(5));
@@ -24,8 +23,8 @@ public interface FieldRule {
   /** A field whose type can't be loaded has no {@code Field}, and is not picked. */
   static FieldRule matching(Predicate<? super Field> test) {
     Objects.requireNonNull(test, "test");
-    return (owner, shape, slot) -> {
-      Field field = shape.reflect(owner, slot);
+    return (owner, slot) -> {
+      Field field = slot.reflect(owner);
       return field != null && test.test(field);
     };
   }
@@ -38,7 +37,7 @@ public interface FieldRule {
   /** The field that {@code name} means in {@code type}, in instances of that class. */
   static FieldRule named(Class<?> type, String name) {
     Class<?> declaring = declaring(type, name);
-    return (owner, shape, slot) ->
+    return (owner, slot) ->
         slot.name().equals(name)
             && slot.declaredIn(owner) == declaring
             && type.isAssignableFrom(owner);
@@ -48,22 +47,13 @@ public interface FieldRule {
   static Class<?> declaring(Class<?> type, String name) {
     Objects.requireNonNull(type, "type");
     Objects.requireNonNull(name, "name");
-    for (Class<?> at = type; at != null; at = at.getSuperclass()) {
-      if (declares(at, name)) {
-        return at;
-      }
+    Slot nearest = null;
+    for (Slot slot : Shape.ofClass(type).slots()) {
+      nearest = slot.name().equals(name) ? slot : nearest;
     }
-    throw new IllegalArgumentException(type.getName() + " has no instance field named " + name);
-  }
-
-  private static boolean declares(Class<?> type, String name) {
-    try {
-      return !Modifier.isStatic(type.getDeclaredField(name).getModifiers());
-    } catch (NoSuchFieldException e) {
-      return false;
-    } catch (NoClassDefFoundError fieldTypeMissing) {
-      return Shape.ofClass(type).slots().stream()
-          .anyMatch(slot -> slot.depth() == 0 && slot.name().equals(name));
+    if (nearest == null) {
+      throw new IllegalArgumentException(type.getName() + " has no instance field named " + name);
     }
+    return nearest.declaredIn(type);
   }
 }

@@ -16,7 +16,7 @@ public abstract class Walk {
   public static final int STRIDE = 32;
 
   /** A walk asks whether it trails a writer at each multiple of this many objects. */
-  protected static final int CHASE_INTERVAL = ChaseGuard.INTERVAL;
+  protected static final int CHASE_INTERVAL = 512;
 
   /** A path shows this many steps from each of its ends. */
   private static final int PATH_END = 12;
@@ -27,7 +27,9 @@ public abstract class Walk {
   private @Nullable ChaseGuard guard;
 
   /** How a path that starts at this object begins. */
-  protected abstract String rootName(Object root);
+  protected String rootName(Object root) {
+    return "root";
+  }
 
   /** The fields that the walk follows in this object. */
   protected abstract Fields fieldsOf(Object object);

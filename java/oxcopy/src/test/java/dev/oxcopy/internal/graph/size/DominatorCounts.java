@@ -14,7 +14,7 @@ public final class DominatorCounts {
     Graphs.prepare();
     SizeRules rules = new SizeRules(List.of(), List.of(), 0, List.of());
     SizeWalk walk = SizeWalk.over(rules, Long.MAX_VALUE, Long.MAX_VALUE, roots, true);
-    Dominators tree = new Dominators(walk.edges(), walk.count());
+    Dominators tree = new Dominators(walk.edges, walk.count());
     Map<Object, Integer> retained = new IdentityHashMap<>();
     int[] counts = new int[tree.size];
     for (int at = tree.size - 1; at > 0; at--) {
