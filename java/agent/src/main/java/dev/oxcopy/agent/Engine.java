@@ -2,8 +2,12 @@ package dev.oxcopy.agent;
 
 /** The part of the agent that lives in the private class loader. There is one in a JVM. */
 public interface Engine {
-  /** Carries out one flag's options. Each call adds to those before it. */
-  void apply(Options options);
+  /**
+   * Carries out one flag's options. Each call adds to those before it.
+   *
+   * @param linkNow whether to link every replacement at once, and not when it is first needed
+   */
+  void apply(Options options, boolean linkNow);
 
   /** Writes the reports, as the JVM exits. */
   void finish();

@@ -10,13 +10,13 @@ public final class Options {
   static final String USAGE =
       """
       The options follow the jar and an '=', with commas between them:
-        wait            start main only once the hooks are live
+        wait            link every replacement before main, and not when it is first needed
         deflate         also replace Deflater, whose bytes are then valid but not the JDK's
         copies=PATTERN  also replace arraycopy, copyOf and copyOfRange in the classes that match,
                         such as java.nio.HeapByteBuffer or com.example.*; may be repeated
         without=NAME    leave one replacement out; may be repeated
-        profile         replace nothing, and count what would gain
-        report=FILE     write what was done, or counted, at exit; %p stands for the process id
+        profile         tell at exit how much faster the agent would make this program
+        report=FILE     write what was done, or the profile, at exit; %p stands for the process id
         help            list the options and the replacements, and exit\
       """;
 
@@ -51,21 +51,6 @@ public final class Options {
     }
   }
 
-  /**
-   * A profile always waits, or it would miss the start of the program. So does {@code copies=}: a
-   * method that is running when its class is rewritten, as {@code main} would be, keeps its old
-   * copies and loses its line numbers. And so does {@code deflate}, or a program's first streams
-   * would have the JDK's bytes on one run and Rust's on the next.
-   */
-  boolean waits() {
-    return has("wait") || has("deflate") || profile() || !copies.isEmpty();
-  }
-
-  /** Whether something is to be written at exit. */
-  boolean writesReport() {
-    return profile() || !reports.isEmpty();
-  }
-
   public boolean profile() {
     return has("profile");
   }
@@ -98,6 +83,17 @@ public final class Options {
     return copies;
   }
 
+  /** The first report that this process can't write, or null. */
+  @Nullable File unwritableReport() {
+    for (File file : reports) {
+      File folder = file.getParentFile();
+      if (!(file.exists() ? file.canWrite() : folder.isDirectory() && folder.canWrite())) {
+        return file;
+      }
+    }
+    return null;
+  }
+
   public List<File> reports() {
     return reports;
   }
@@ -119,7 +115,6 @@ public final class Options {
     return pattern;
   }
 
-  /** Checked now, as a report that can't be written would be missed only when the run is over. */
   private static File file(String name) {
     if (name.contains("%p")) {
       name = name.replace("%p", Long.toString(ProcessHandle.current().pid()));
@@ -127,11 +122,6 @@ public final class Options {
     File file = new File(name).getAbsoluteFile();
     if (name.isEmpty() || file.isDirectory()) {
       throw new IllegalArgumentException("report=" + name + " does not name a file.");
-    }
-    File folder = file.getParentFile();
-    if (!(file.exists() ? file.canWrite() : folder.isDirectory() && folder.canWrite())) {
-      throw new IllegalArgumentException(
-          "report=" + name + " can't be written: it needs a folder that exists, and permission.");
     }
     return file;
   }

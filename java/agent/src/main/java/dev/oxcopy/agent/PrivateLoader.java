@@ -3,11 +3,14 @@ package dev.oxcopy.agent;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.URLConnection;
 import java.security.AllPermission;
+import java.security.CodeSource;
 import java.security.Permissions;
 import java.security.ProtectionDomain;
 import java.util.zip.ZipEntry;
@@ -44,7 +47,7 @@ final class PrivateLoader extends ClassLoader {
 
   private PrivateLoader() throws IOException, URISyntaxException {
     super("oxcopy-agent", getPlatformClassLoader());
-    file = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    file = findJar();
     jar = new ZipFile(file);
     Permissions all = new Permissions();
     all.add(new AllPermission());
@@ -52,10 +55,20 @@ final class PrivateLoader extends ClassLoader {
     domain = new ProtectionDomain(null, all);
   }
 
+  private static File findJar() throws IOException, URISyntaxException {
+    CodeSource source = PrivateLoader.class.getProtectionDomain().getCodeSource();
+    if (source != null) {
+      return new File(source.getLocation().toURI());
+    }
+    // The jar is on the boot class path too, whose classes have no code source.
+    URLConnection own = PrivateLoader.class.getResource("PrivateLoader.class").openConnection();
+    return new File(((JarURLConnection) own).getJarFileURL().toURI());
+  }
+
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     if (name.startsWith("dev.oxcopy.agent.") && !name.startsWith(CORE)) {
-      return Class.forName(name, false, Agent.class.getClassLoader());
+      return Class.forName(name, false, PrivateLoader.class.getClassLoader());
     }
     boolean nested = Loading.isUnderWay();
     Loading.setUnderWay(true);

@@ -1,114 +1,109 @@
 package dev.oxcopy.agent;
 
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.net.URISyntaxException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the set-up for each flag on a thread of its own, in the order of the flags. */
-final class Startup implements Runnable {
+/** Carries out each flag or attach, one at a time, and has the reports written at exit. */
+public final class Startup implements Runnable {
   private static final long EXIT_WAIT_SECONDS = 10;
 
   /**
-   * Held during the steps that an exit must not cut short: one would leave a temporary file, and
-   * the other makes the JVM print an assertion. The exit takes it for good.
+   * Held during a set-up. An exit that cut one short could leave a temporary file, or make the JVM
+   * print an assertion. The exit takes it for good.
    */
-  private static final Lock NO_EXIT = new ReentrantLock();
+  private static final Lock BUSY = new ReentrantLock();
 
-  private static volatile @Nullable Thread latest;
-  private static volatile @Nullable Engine engine;
-  private static volatile boolean writesReport;
+  private static @Nullable Engine engine;
 
-  private final Options options;
-  private final Instrumentation instrumentation;
-  private final @Nullable Thread previous;
+  private Startup() {}
 
-  private Startup(Options options, Instrumentation instrumentation, @Nullable Thread previous) {
-    this.options = options;
-    this.instrumentation = instrumentation;
-    this.previous = previous;
+  static void beforeMain(@Nullable String arguments, Instrumentation instrumentation) {
+    Options options;
+    try {
+      options = Catalog.checked(new Options(arguments));
+      if (options.has(Options.HELP)) {
+        System.out.println(Catalog.help());
+        System.exit(0);
+      }
+    } catch (IllegalArgumentException e) {
+      // An exception would make the JVM abort and dump core.
+      Stderr.say(e.getMessage() + "\n" + Options.USAGE);
+      System.exit(1);
+      return;
+    } catch (RuntimeException | LinkageError e) {
+      giveUp(e);
+      return;
+    }
+    apply(options, instrumentation, options.has("wait"));
   }
 
-  static synchronized void begin(Options options, Instrumentation instrumentation, boolean wait) {
-    try {
-      if (latest == null) {
-        Runtime.getRuntime().addShutdownHook(thread(new Exit(), "oxcopy-agent-exit"));
-      }
-      if (options.writesReport()) {
-        writesReport = true;
-      }
-      Thread thread = thread(new Startup(options, instrumentation, latest), "oxcopy-agent-start");
-      thread.start();
-      latest = thread;
-      if (wait) {
-        thread.join();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (RuntimeException | Error e) {
-      giveUp(e);
+  static void attached(@Nullable String arguments, Instrumentation instrumentation) {
+    Options options = Catalog.checked(new Options(arguments));
+    if (options.has(Options.HELP)) {
+      Stderr.say(Catalog.help());
+    } else {
+      apply(options, instrumentation, true);
     }
   }
 
-  @Override
-  public void run() {
-    try {
-      if (previous != null) {
-        previous.join();
-      }
-      Engine current = engine;
-      if (current == null) {
-        current =
-            PrivateLoader.get()
-                .loadClass(PrivateLoader.CORE + "Session")
-                .asSubclass(Engine.class)
-                .getConstructor(Instrumentation.class, Lock.class, boolean.class)
-                .newInstance(instrumentation, NO_EXIT, options.profile());
-        engine = current;
-      }
-      current.apply(options);
-    } catch (Exception | Error e) {
-      giveUp(e);
-    }
-  }
-
-  static void giveUp(Throwable cause) {
-    Stderr.say("the JDK's own code runs, because the agent could not start: " + cause);
-  }
-
-  /** In the JVM's own thread group, where the application does not count it among its threads. */
-  private static Thread thread(Runnable task, String name) {
+  /** A daemon in the JVM's own thread group, which the application does not count as its own. */
+  public static Thread thread(Runnable task, String name) {
     ThreadGroup group = Thread.currentThread().getThreadGroup();
     while (group.getParent() != null) {
       group = group.getParent();
     }
-    Thread thread = new Thread(group, task, name, 0, false);
+    Thread thread = new Thread(group, task, name, 1 << 20, false);
     thread.setDaemon(true);
     return thread;
   }
 
-  private static final class Exit implements Runnable {
-    @Override
-    @SuppressWarnings("LockNotBeforeTry") // It is never released.
-    public void run() {
-      try {
-        Thread starting = latest;
-        if (writesReport && starting != null) {
-          starting.join(TimeUnit.SECONDS.toMillis(EXIT_WAIT_SECONDS));
-        }
-        boolean settled = NO_EXIT.tryLock(EXIT_WAIT_SECONDS, TimeUnit.SECONDS);
-        Engine current = engine;
-        if (settled && current != null) {
-          current.finish();
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      } catch (RuntimeException | Error e) {
-        if (writesReport) {
-          Stderr.say("the report could not be made: " + e);
-        }
+  private static void apply(Options options, Instrumentation instrumentation, boolean linkNow) {
+    BUSY.lock();
+    try {
+      // This is no reason to stop: a JVM that inherits the flag may have another user or folder.
+      if (options.unwritableReport() != null) {
+        Stderr.say(options.unwritableReport() + " needs a folder that exists, and permission.");
       }
+      if (engine == null) {
+        Runtime.getRuntime().addShutdownHook(thread(new Startup(), "oxcopy-agent-exit"));
+        engine = newEngine(instrumentation, options.profile());
+      }
+      engine.apply(options, linkNow);
+    } catch (Exception | Error e) {
+      giveUp(e);
+    } finally {
+      BUSY.unlock();
+    }
+  }
+
+  private static Engine newEngine(Instrumentation instrumentation, boolean profile)
+      throws IOException, URISyntaxException, ReflectiveOperationException {
+    return PrivateLoader.get()
+        .loadClass(PrivateLoader.CORE + "Session")
+        .asSubclass(Engine.class)
+        .getConstructor(Instrumentation.class, boolean.class)
+        .newInstance(instrumentation, profile);
+  }
+
+  private static void giveUp(Throwable cause) {
+    Stderr.say("the JDK's own code runs, because the agent could not start: " + cause);
+  }
+
+  /** Runs as the JVM exits. */
+  @Override
+  @SuppressWarnings("LockNotBeforeTry") // It is never released.
+  public void run() {
+    try {
+      if (BUSY.tryLock(EXIT_WAIT_SECONDS, TimeUnit.SECONDS) && engine != null) {
+        engine.finish();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }

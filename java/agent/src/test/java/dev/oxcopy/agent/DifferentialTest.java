@@ -48,8 +48,9 @@ class DifferentialTest {
         .containsPattern("bytes copied in Rust: \\d{8}")
         .doesNotContain("passed over");
 
-    assertSame(transcript(jvm, agent("profile," + Written.OPTION)), expected);
-    Written.TEXT_HOOKS.forEach(Written.in(folder)::assertWorked);
+    // Here each replacement is linked in the midst of the work, and then takes half of the calls.
+    assertSame(transcript(jvm, agent("profile," + Written.OPTION), "-Xverify:all"), expected);
+    assertThat(Written.in(folder).text()).doesNotContain("off:", "error");
   }
 
   @ParameterizedTest

@@ -15,11 +15,9 @@ class OptionsTest {
     assertThat(options.copies()).containsExactly("a.B$C", "*");
     assertThat(options.reports())
         .containsExactly(new File("r-" + ProcessHandle.current().pid() + ".txt").getAbsoluteFile());
-    assertThat(new Options("report=r.txt").waits()).isFalse();
-    assertThat(new Options("copies=a.B").waits()).isTrue();
-    assertThat(new Options("deflate").waits()).isTrue();
     assertThat(new Options("without=newString").leavesOut("new String")).isTrue();
-    assertThat(new Options("profile").waits()).isTrue();
+    assertThat(options.unwritableReport()).isNull();
+    assertThat(new Options("report=absent/report.txt").unwritableReport()).hasName("report.txt");
   }
 
   @ParameterizedTest
@@ -34,8 +32,7 @@ class OptionsTest {
         "copies=a;b",
         "report",
         "report=",
-        "report=.",
-        "report=absent/report.txt"
+        "report=."
       })
   void aBadOptionIsNamed(String option) {
     assertThatIllegalArgumentException()

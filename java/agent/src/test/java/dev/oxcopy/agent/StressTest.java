@@ -19,9 +19,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The differential program on many threads, under each collector and odd flags. Without {@code
- * copies=} the agent does not wait, so the hooks go in while the threads are inside the methods
- * that it rewrites.
+ * The differential program on many threads, under each collector and odd flags. One variant does
+ * not wait, so each replacement is linked and tested while the threads are inside its method.
  */
 @Tag("stress")
 class StressTest {
@@ -66,7 +65,7 @@ class StressTest {
     // JDK 17's check complains of the JDK's own code that lists the loaded classes.
     boolean copies =
         !variant.equals(NO_WAIT) && (jvm.release() > 17 || !variant.equals("-Xcheck:jni"));
-    flags.add(Jvm.agent((copies ? "copies=*," : "") + Written.OPTION));
+    flags.add(Jvm.agent((copies ? "wait,copies=*," : "") + Written.OPTION));
     List<String> expected = EXPECTED.computeIfAbsent(jvm, key -> transcript(jvm, List.of()));
     DifferentialTest.assertSame(transcript(jvm, flags), expected);
     Written report = Written.in(folder);
@@ -79,7 +78,6 @@ class StressTest {
     }
   }
 
-  /** The agent does not wait for the inflaters, so it goes in with streams open and in use. */
   @ParameterizedTest
   @MethodSource("matrix")
   void zipStreamsHold(Jvm jvm, String variant) throws IOException {

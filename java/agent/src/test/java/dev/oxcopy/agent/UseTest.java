@@ -43,7 +43,8 @@ class UseTest {
 
   @Test
   void aSecondFlagCanAddAReplacementAndLeaveOneOut() throws IOException {
-    String second = "deflate,without=newString,without=System.arraycopy,copies=java.nio.Heap*,";
+    String second =
+        "wait,deflate,without=newString,without=System.arraycopy,copies=java.nio.Heap*,";
     List<String> flags = List.of(agent("without=CharsetEncoder"), agent(second + Written.OPTION));
     Jvm.Started program = Jvm.newest().start(folder, flags, Work.class, "pause");
     program.process().getOutputStream().close();
@@ -56,29 +57,17 @@ class UseTest {
   }
 
   @Test
-  void aProgramThatEndsDuringTheStartLeavesNothingBehind() throws IOException {
+  void aProgramLeavesNothingBehind() throws IOException {
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
     List<String> flags = List.of(agent(""), "-Djava.io.tmpdir=" + temporary);
     assertThat(Jvm.newest().run(folder, flags, Work.class).quiet()).contains("done");
     assertThat(temporary).isEmptyDirectory();
   }
 
-  @Test
-  void aProfileNamesTheTextAndTheCallSite() throws IOException {
-    Jvm.Started program = Jvm.newest().start(folder, List.of(agent("profile")), Work.class, "zip");
-    program.process().getOutputStream().close();
-    Written profile = new Written(program.finish().err());
-    assertThat(profile.row("Deflater")).startsWith("live", "3", "0", "417.8 KiB");
-    profile.assertWorked("Inflater");
-    assertThat(profile.row("Cyrillic")).containsExactly("4 to 64 KiB", "5", "53.7 KiB");
-    assertThat(profile.text()).containsPattern("java.nio.HeapByteBuffer.put:\\d+ +1 +16.0 MiB");
-    assertThat(profile.row("new String")).startsWith("live", "1", "0", "10.7 KiB");
-  }
-
   @ParameterizedTest
   @MethodSource("dev.oxcopy.agent.Jvm#all")
   void givenTwiceItCountsOnceAndHeedsBothFlags(Jvm jvm) throws IOException {
-    String second = agent("copies=java.nio.Heap*Buffer,copies=absent.*," + Written.OPTION);
+    String second = agent("wait,copies=java.nio.Heap*Buffer,copies=absent.*," + Written.OPTION);
     List<String> flags = List.of(agent("report=first.txt"), second, "-XX:-CompactStrings");
     jvm.run(folder, flags, Work.class).quiet();
     Written report = Written.in(folder);
@@ -105,25 +94,23 @@ class UseTest {
     for (List<String> flags :
         List.of(
             List.of(agent("wait,copies=java.nio.HeapByteBuffer")),
-            List.of(agent("profile,copies=java.nio.*," + Written.OPTION)),
+            List.of(agent("profile," + Written.OPTION)),
             List.of(agent("wait"), "-Doxcopy.library=absent"))) {
       assertThat(jvm.run(folder, flags, Bystander.class).out()).as("%s", flags).contains("own=yes");
     }
   }
 
   @Test
-  void shortWideStringsAndDamagedStreamsAreTakenAndProfiled() throws IOException {
+  void shortWideStringsAndDamagedStreamsAreTaken() throws IOException {
     String without = Jvm.newest().run(folder, List.of(), Borderline.class).quiet();
-    for (String mode : List.of("wait,", "profile,copies=absent,")) {
-      List<String> flags = List.of(agent(mode + Written.OPTION));
-      assertThat(Jvm.newest().run(folder, flags, Borderline.class).quiet()).isEqualTo(without);
-      Written report = Written.in(folder);
-      assertThat(report.row("String.getBytes")).startsWith("live", "1", "0", "120 B");
-      assertThat(report.row("new String")).startsWith("live", "1", "0", "120 B");
-      // The errors are at bytes 0 and 100 of 960. Rust may leave the last character to the JDK.
-      assertThat(report.row("CharsetDecoder")).startsWith("live", "1", "0");
-      assertThat(report.row("CharsetDecoder").get(3)).isIn("958 B", "960 B");
-    }
+    List<String> flags = List.of(agent("wait," + Written.OPTION));
+    assertThat(Jvm.newest().run(folder, flags, Borderline.class).quiet()).isEqualTo(without);
+    Written report = Written.in(folder);
+    assertThat(report.row("String.getBytes")).startsWith("live", "1", "0", "120 B");
+    assertThat(report.row("new String")).startsWith("live", "1", "0", "120 B");
+    // The errors are at bytes 0 and 100 of 960. Rust may leave the last character to the JDK.
+    assertThat(report.row("CharsetDecoder")).startsWith("live", "1", "0");
+    assertThat(report.row("CharsetDecoder").get(3)).isIn("958 B", "960 B");
   }
 
   @ParameterizedTest
@@ -154,7 +141,7 @@ class UseTest {
   void itWorksBesideJacocoMockitoAndTheApplicationsOwnOxcopy(Jvm jvm) throws IOException {
     String mockito =
         Path.of(Mockito.class.getProtectionDomain().getCodeSource().getLocation().getPath()) + "";
-    String ours = agent("deflate," + DifferentialTest.COPIES + "," + Written.OPTION);
+    String ours = agent("wait,deflate," + DifferentialTest.COPIES + "," + Written.OPTION);
     String jacoco = "-javaagent:" + System.getProperty("test.jacoco");
     // Mockito adds to the boot class path, of which the JVM would warn if CDS were on.
     List<String> flags =

@@ -35,6 +35,11 @@ record Written(String text) {
     assertThat(row(hook).get(3)).as(text).isNotEqualTo("0 B");
   }
 
+  /** The first line, which in a profile is the verdict. */
+  String verdict() {
+    return text.lines().findFirst().orElseThrow();
+  }
+
   /** Every text hook got work done. */
   void assertTextWentToRust() {
     TEXT_HOOKS.forEach(this::assertWorked);

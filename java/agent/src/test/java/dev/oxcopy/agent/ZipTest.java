@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code Inflater} and {@code Deflater} under the agent, beside the running JDK's own. */
 class ZipTest {
@@ -34,6 +35,15 @@ class ZipTest {
     Written report = Written.in(folder);
     report.assertWorked("Inflater");
     assertThat(report.row("Deflater")).startsWith("off", "0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"inflate", "deflate"})
+  void aProfilesTwinsChangeNothing(String job) throws IOException {
+    String flag = agent("profile," + Written.OPTION);
+    DifferentialTest.assertSame(
+        transcript(Jvm.oldest(), job, 20, flag), transcript(Jvm.oldest(), job, 20));
+    assertThat(Written.in(folder).text()).doesNotContain("off:", "error");
   }
 
   @Test

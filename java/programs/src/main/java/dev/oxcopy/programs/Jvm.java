@@ -23,11 +23,12 @@ final class Jvm {
   /**
    * One round.
    *
-   * @param hash the hash of its result
+   * @param hash the hash of the last result that was checked
    * @param nanos the CPU time that counts: that of the Java threads, in the round alone
+   * @param allNanos the same with a client's time, which a profile can't tell from the server's
    * @param vmNanos the CPU time of all other threads, the JIT's and the collector's, since launch
    */
-  record Round(int hash, long nanos, long vmNanos) {}
+  record Round(int hash, long nanos, long allNanos, long vmNanos) {}
 
   final Side side;
   final List<Round> rounds = new ArrayList<>();
@@ -42,7 +43,7 @@ final class Jvm {
     List<String> command = new ArrayList<>(List.of(site.java().toString()));
     command.addAll(FLAGS);
     if (side != Side.JDK) {
-      command.addAll(site.agentFlags("=wait,report=" + report + side.options));
+      command.addAll(site.agentFlags("=report=" + report + side.options));
     }
     command.addAll(List.of("-Djava.awt.headless=true", "-cp"));
     command.addAll(List.of(System.getProperty("java.class.path"), Worker.class.getName(), program));
@@ -51,14 +52,15 @@ final class Jvm {
     answers = new DataInputStream(process.getInputStream());
   }
 
-  void startRound() throws IOException {
-    process.getOutputStream().write(0);
+  void startRound(boolean check) throws IOException {
+    process.getOutputStream().write(check ? 1 : 0);
     process.getOutputStream().flush();
   }
 
   void awaitRound() throws IOException {
     try {
-      rounds.add(new Round(answers.readInt(), answers.readLong(), answers.readLong()));
+      rounds.add(
+          new Round(answers.readInt(), answers.readLong(), answers.readLong(), answers.readLong()));
     } catch (EOFException e) {
       throw new IOException("The JVM of the side " + side + " failed. Its error is above.", e);
     }
@@ -89,22 +91,24 @@ final class Jvm {
     }
   }
 
-  /** Lets it exit, and returns the calls of each hook that the agent's report says was live. */
-  Map<String, Long> finish() throws IOException, InterruptedException {
+  /** Lets it exit, and returns the agent's report, which is empty if there is no agent. */
+  String finish() throws IOException, InterruptedException {
     process.getOutputStream().close();
     if (process.waitFor() != 0) {
       throw new IOException("The JVM of the side " + side + " ended with " + process.exitValue());
     }
-    return side == Side.JDK ? Map.of() : liveHooks(Files.readString(report), side);
+    return side == Side.JDK ? "" : Files.readString(report);
   }
 
+  /** The calls of each hook that a report says was live. */
   static Map<String, Long> liveHooks(String report, Side side) {
     Map<String, Long> calls = new TreeMap<>();
     LIVE_HOOK
         .matcher(report)
         .results()
         .forEach(row -> calls.put(row.group(1), Long.valueOf(row.group(2).replace(",", ""))));
-    if (calls.isEmpty() || (side == Side.DEFLATE && calls.getOrDefault("Deflater", 0L) == 0)) {
+    if ((side != Side.JDK && calls.isEmpty())
+        || (side == Side.DEFLATE && calls.getOrDefault("Deflater", 0L) == 0)) {
       throw new IllegalStateException("The agent was not at work. Its report:\n" + report);
     }
     return calls;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,9 @@ final class MeasureCommand implements Callable<Integer> {
 
   @Option(names = "--warm-up", description = "The most seconds that a warm-up may take.")
   private double warmUpSeconds = 90;
+
+  @Option(names = "--profile", arity = "1", description = "Whether to profile each program too.")
+  private boolean profiles = true;
 
   @Option(names = "--texts")
   private @Nullable Path texts;
@@ -119,17 +123,21 @@ final class MeasureCommand implements Callable<Integer> {
     List<Map<Side, Run>> trials = new ArrayList<>();
     kept(file, setup).ifPresent(old -> trials.addAll(old.trials()));
     trials.removeIf(trial -> !trial.get(Side.JDK).warm());
-    Result result = new Result(Result.FORMAT, setup, trials, Map.of());
-    List<Side> sides =
-        program.compresses() ? List.of(Side.values()) : List.of(Side.JDK, Side.AGENT);
+    Map<Side, Prediction> predictions = new EnumMap<>(Side.class);
+    kept(file, setup).ifPresent(old -> predictions.putAll(old.predictions()));
     while (trials.size() < pairs) {
       if (withInputs.add(program.id())) {
         program.inputs().write(new Data(site.texts()), Files.createDirectories(site.inputs()));
       }
-      trials.add(Trial.run(site, program.id(), sides, warmUpSeconds));
-      result.write(file);
+      List<Side> sides = new ArrayList<>(List.of(Side.values()));
+      sides.removeIf(side -> side == Side.DEFLATE && !program.compresses());
+      sides.removeIf(side -> side == Side.PROFILE && !(profiles && predictions.isEmpty()));
+      Trial.Outcome outcome = Trial.run(site, program.id(), sides, warmUpSeconds);
+      trials.add(outcome.runs());
+      predictions.putAll(outcome.predictions());
+      new Result(Result.FORMAT, setup, trials, predictions, Map.of()).write(file);
     }
-    return result;
+    return new Result(Result.FORMAT, setup, trials, predictions, Map.of());
   }
 
   private void print(Catalog.Entry program, Result result) {
@@ -148,6 +156,11 @@ final class MeasureCommand implements Callable<Integer> {
           speeds.getMax(),
           result.sound() ? "" : ", rough.",
           calls);
+      Prediction predicted = result.predictions().get(side);
+      if (predicted != null) {
+        boolean agrees = predicted.agreesWith(speeds.getPercentile(50));
+        System.out.printf("  %36s  %s%s%n", "predicted", predicted, agrees ? "" : ", which is off");
+      }
       summary.add(
           "An unmodified program (%s) under the agent, with %s: the same results, at %.1fx its speed."
               .formatted(program.title(), option, speeds.getPercentile(50)));
@@ -158,7 +171,7 @@ final class MeasureCommand implements Callable<Integer> {
     Path file = Result.file(out, StartUp.ID, site.release());
     Result result = kept(file, setup).orElse(null);
     if (result == null) {
-      result = new Result(Result.FORMAT, setup, List.of(), StartUp.measure(site, hello));
+      result = new Result(Result.FORMAT, setup, List.of(), Map.of(), StartUp.measure(site, hello));
       result.write(file);
     }
     result

@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
@@ -35,6 +36,7 @@ final class Page implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     String text = fill(Files.readString(page), "speeds", speeds());
+    text = fill(text, "predictions", predictions());
     text = fill(text, StartUp.ID, startUp());
     String setup = "Measured on %s.\nThe JDKs: %s.\n";
     Files.writeString(
@@ -91,6 +93,36 @@ final class Page implements Callable<Integer> {
     }
     cells.addAll(List.of(times(range.getMin()), times(range.getMax())));
     return row(cells);
+  }
+
+  /** Each cell has the prediction, and then the measured speed. */
+  private String predictions() throws IOException {
+    StringBuilder table = new StringBuilder("| Program | Option | JDK 17 | JDK 21 | JDK 25 |\n");
+    table.append("|---|---|---|---|---|\n");
+    for (Side side : List.of(Side.DEFLATE, Side.AGENT)) {
+      for (Catalog.Entry program : Catalog.ALL) {
+        if (side == Side.AGENT || program.compresses()) {
+          List<String> cells = new ArrayList<>();
+          cells.add(program.title());
+          cells.add(side == Side.DEFLATE ? "`deflate`" : "none");
+          for (int release : RELEASES) {
+            Optional<Result> result = Result.read(Result.file(results, program.id(), release));
+            cells.add(result.flatMap(found -> prediction(found, side)).orElse("not run"));
+          }
+          table.append(row(cells));
+        }
+      }
+    }
+    return table.toString();
+  }
+
+  private static Optional<String> prediction(Result result, Side side) {
+    double measured = result.speeds(side).getPercentile(50);
+    return Optional.ofNullable(result.predictions().get(side))
+        .map(
+            said ->
+                (said.agreesWith(measured) ? "%s; %s" : "**%s; %s**")
+                    .formatted(said, times(measured)));
   }
 
   private String startUp() throws IOException {

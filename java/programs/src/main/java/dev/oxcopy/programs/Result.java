@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
@@ -16,15 +17,21 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
  * What is stored for one program on one JDK.
  *
  * @param trials for each set of fresh JVMs, the run of each side
+ * @param predictions what one profiled JVM predicted for each side; empty if there was none
  * @param startUpMicros for start-up alone, which has no trials: each launch's time, by its flags
  */
 record Result(
     int formatVersion,
     Setup setup,
     List<Map<Side, Run>> trials,
+    Map<Side, Prediction> predictions,
     Map<String, List<Long>> startUpMicros) {
   static final int FORMAT = 1;
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  Result {
+    predictions = Objects.requireNonNullElse(predictions, Map.of());
+  }
 
   /** What must be the same for a run to resume. The agent and the texts are given by checksum. */
   record Setup(String machine, String jvm, List<String> flags, String agent, String texts) {}

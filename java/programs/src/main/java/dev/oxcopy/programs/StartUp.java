@@ -24,6 +24,9 @@ final class StartUp {
     variants.put("An empty agent", List.of("-javaagent:" + hello));
     variants.put("This agent", site.agentFlags(""));
     variants.put("With `wait`", site.agentFlags("=wait"));
+    variants.put(
+        "With `profile`",
+        site.agentFlags("=profile,report=" + site.scratch().resolve("profile.txt")));
     Map<String, List<Long>> micros = new LinkedHashMap<>();
     for (int launch = 0; launch < LAUNCHES; launch++) {
       for (Map.Entry<String, List<String>> variant : variants.entrySet()) {

@@ -3,6 +3,7 @@ package dev.oxcopy.programs;
 import dev.oxcopy.programs.apps.Catalog;
 import dev.oxcopy.programs.apps.Data;
 import dev.oxcopy.programs.apps.Program;
+import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -11,9 +12,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The main class of a measured JVM. For each byte on its standard input it runs and checks a round,
- * and answers with the fields of a {@link Jvm.Round}. It uses no library for this, as that would
- * change how the JIT compiles the program's own use of it.
+ * The main class of a measured JVM. For each byte on its standard input it runs a round, checks it
+ * if the byte is 1, and answers with the fields of a {@link Jvm.Round}. It uses no library for
+ * this, as that would change how the JIT compiles the program's own use of it.
  */
 public final class Worker {
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -22,7 +23,7 @@ public final class Worker {
 
   /** Takes the program's id, and the folders of texts, of inputs and for its own files. */
   public static void main(String[] args) {
-    DataOutputStream answers = new DataOutputStream(System.out);
+    DataOutputStream answers = new DataOutputStream(new BufferedOutputStream(System.out));
     System.setOut(System.err);
     try {
       Data data = new Data(Path.of(args[1]));
@@ -40,14 +41,17 @@ public final class Worker {
     var os =
         (com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     Map<Long, Long> nanosByThread = new HashMap<>();
-    while (System.in.read() >= 0) {
+    int hash = 0;
+    for (int order = System.in.read(); order >= 0; order = System.in.read()) {
       long before = javaNanos(nanosByThread);
       long callerBefore = THREADS.getCurrentThreadCpuTime();
       program.run();
       long caller = THREADS.getCurrentThreadCpuTime() - callerBefore;
       long all = javaNanos(nanosByThread) - before;
-      answers.writeInt(program.check());
+      hash = order == 1 ? program.check() : hash;
+      answers.writeInt(hash);
       answers.writeLong(program.callerIsClient() ? all - caller : all);
+      answers.writeLong(all);
       answers.writeLong(os.getProcessCpuTime() - javaNanos(nanosByThread));
       answers.flush();
     }

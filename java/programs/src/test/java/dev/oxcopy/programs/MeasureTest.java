@@ -33,7 +33,7 @@ class MeasureTest {
     Path file = Result.file(out, "log-search", Runtime.version().feature());
     Setup other = new Setup("another machine", "", List.of(), "", "");
     List<Map<Side, Run>> stored = List.of(trial(List.of(2L), List.of(1L)));
-    new Result(Result.FORMAT, other, stored, Map.of()).write(file);
+    new Result(Result.FORMAT, other, stored, Map.of(), Map.of()).write(file);
 
     assertThat(Main.execute(command)).isZero();
     Result result = Result.read(file).orElseThrow();
@@ -42,8 +42,9 @@ class MeasureTest {
     assertThat(result.trials().get(0).get(Side.JDK).micros()).hasSize(25).allMatch(t -> t > 0);
     assertThat(result.trials().get(0).get(Side.AGENT).hookCalls().get("CharsetDecoder"))
         .isPositive();
+    assertThat(result.predictions()).containsOnlyKeys(Side.AGENT);
 
-    new Result(Result.FORMAT, result.setup(), stored, Map.of()).write(file);
+    new Result(Result.FORMAT, result.setup(), stored, Map.of(), Map.of()).write(file);
     assertThat(Main.execute(command)).isZero();
     assertThat(Result.read(file).orElseThrow().trials()).isEqualTo(stored);
   }
@@ -58,9 +59,29 @@ class MeasureTest {
   }
 
   @Test
+  void aPredictionIsReadForEachSideAndJudgedByTheMeasuredSpeed() {
+    String profile =
+        """
+        Expected gain: 1.25x to 2.00x, most likely 1.60x.
+          Use: -javaagent:oxcopy-agent.jar=deflate
+          With no option. No gain: 0.99x to 1.03x, most likely 1.01x.
+        """;
+    Prediction plain = Prediction.of(profile, Side.AGENT, 1);
+    assertThat(plain).hasToString("1.01x (0.99 to 1.03), no gain");
+    // A quarter of the profiled time was a client's.
+    Prediction deflate = Prediction.of(profile, Side.DEFLATE, 0.75);
+    assertThat(deflate).hasToString("2.00x (1.36 to 3.00)");
+    assertThat(List.of(1.85, 2.24)).allMatch(deflate::agreesWith);
+    assertThat(List.of(1.82, 2.26)).noneMatch(deflate::agreesWith);
+    assertThat(plain.agreesWith(0.98)).isTrue();
+    assertThat(new Prediction("Expected gain", 1.02, 1.06, 1.1).agreesWith(1.0)).isFalse();
+    assertThatIllegalStateException().isThrownBy(() -> Prediction.of("No verdict", Side.AGENT, 1));
+  }
+
+  @Test
   void aSpeedIsTheMedianRatioOfTheSameTurns() {
     var trial = trial(List.of(30L, 90L, 40L), List.of(20L, 60L, 400L));
-    Result result = new Result(Result.FORMAT, null, List.of(trial), Map.of());
+    Result result = new Result(Result.FORMAT, null, List.of(trial), Map.of(), Map.of());
     assertThat(result.speeds(Side.AGENT).getValues()).containsExactly(1.5);
   }
 

@@ -1,8 +1,9 @@
 package dev.oxcopy.agent.core;
 
+import dev.oxcopy.agent.core.profile.Comparison;
 import dev.oxcopy.agent.core.replacements.Replacement;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.rewrite.Templates;
+import dev.oxcopy.agent.core.rewrite.ClassFiles;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
@@ -11,7 +12,6 @@ import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Type;
 
 /**
  * Defines the hooks' classes inside {@code java.base}, and sets their fields. Adding to the boot
@@ -28,35 +28,35 @@ final class BootClasses {
       throws IOException, ReflectiveOperationException {
     this.instrumentation = instrumentation;
     open(Object.class);
-    hooks = define(Object.class, Templates.HOOKS, Map.of());
-    define(Object.class, Templates.TEXT_GUARDS, Map.of());
+    hooks = define(Object.class, ClassFiles.HOOKS);
+    define(Object.class, ClassFiles.TEXT_GUARDS);
     field(hooks, "trouble").set(null, trouble);
   }
 
+  /** Has the JDK's methods stop a profile's stopwatch as they return. */
+  void connectProfile() throws ReflectiveOperationException {
+    Runnable stop = Comparison.connect((int[]) field(hooks, "TIMED").get(null));
+    field(hooks, "stopwatch").set(null, stop);
+  }
+
   /** Defines a replacement's hook and gives it its worker. Returns the hook's class. */
-  Class<?> define(Replacement replacement, Service service, boolean profile)
+  Class<?> define(Replacement replacement, Service service)
       throws IOException, ReflectiveOperationException {
-    String role = profile && replacement.hasProfiler() ? "Profiler" : "Worker";
-    String hookTemplate = Type.getInternalName(replacement.template()) + "$Hook";
-    String workerTemplate = Type.getInternalName(replacement.template()) + "$" + role;
-    Map<String, String> names =
-        Map.of(
-            hookTemplate,
-            replacement.hook(),
-            workerTemplate,
-            Type.getInternalName(replacement.getClass()) + role);
     open(replacement.neighbour());
-    Class<?> hook = define(replacement.neighbour(), hookTemplate, names);
+    Class<?> hook = define(replacement.neighbour(), replacement.hook());
     Constructor<?> worker =
-        define(replacement.getClass(), workerTemplate, names).getDeclaredConstructor(Service.class);
+        Class.forName(replacement.worker()).getDeclaredConstructor(Service.class);
     worker.setAccessible(true);
     field(hook, "worker").set(null, worker.newInstance(service));
     return hook;
   }
 
-  static void setThreshold(Class<?> hook, String name, int size)
-      throws ReflectiveOperationException {
-    field(hook, name).setInt(null, size);
+  static void setThreshold(Class<?> hook, String name, int size) {
+    try {
+      field(hook, name).setInt(null, size);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("the hook has no such field", e);
+    }
   }
 
   /** The last error that a hook caught. */
@@ -78,10 +78,10 @@ final class BootClasses {
     }
   }
 
-  private static Class<?> define(Class<?> neighbour, String template, Map<String, String> names)
+  private static Class<?> define(Class<?> neighbour, String name)
       throws IOException, IllegalAccessException {
     MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup());
-    return lookup.ensureInitialized(lookup.defineClass(Templates.instantiate(template, names)));
+    return lookup.ensureInitialized(lookup.defineClass(ClassFiles.read(name)));
   }
 
   private static Field field(Class<?> owner, String name) throws NoSuchFieldException {

@@ -11,7 +11,7 @@ final class Choices {
   private final List<Options> flags = new CopyOnWriteArrayList<>();
   private final boolean profile;
 
-  /** A profile counts what every option would gain. */
+  /** A profile measures what every option would gain. */
   Choices(boolean profile) {
     this.profile = profile;
   }

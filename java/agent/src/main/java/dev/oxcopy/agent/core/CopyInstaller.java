@@ -6,7 +6,6 @@ import dev.oxcopy.agent.core.rewrite.CopyRewriter;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -14,30 +13,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
 /** Rewrites the copies of the classes that match a pattern, as they load or are retransformed. */
-final class CopyInstaller implements ClassFileTransformer {
+final class CopyInstaller implements Transformer {
   private static final ClassLoader OWN_LOADER = CopyInstaller.class.getClassLoader();
 
   /** Generated classes could otherwise grow the list without end. */
   private static final int MOST_LISTED = 10_000;
 
+  /** Those of the JDK's classes that copy whole buffers. Rewriting all would take seconds. */
+  private static final List<String> SURVEYED =
+      List.of("java.nio.HeapByteBuffer", "java.io.ByteArray*Stream");
+
+  private static final ClassLoader PLATFORM_LOADER = ClassLoader.getPlatformClassLoader();
+
   private final Map<String, String> hooks;
+  private final boolean survey;
   private volatile List<ClassPattern> patterns = List.of();
   private final Map<String, Integer> sitesByClass = new ConcurrentHashMap<>();
-  private final AtomicBoolean complained = new AtomicBoolean();
+  private final AtomicInteger complained = new AtomicInteger();
 
   /**
    * Rewrites two samples and drops the results. That loads what rewriting needs, which must not
    * happen inside the loading of one of those very classes.
    *
    * @param hooks as for {@link CopyRewriter#rewrite}
+   * @param survey whether to take, for a profile, the application's classes and a few of the JDK's
    */
-  CopyInstaller(Map<String, String> hooks) throws IOException, AnalyzerException {
+  CopyInstaller(Map<String, String> hooks, boolean survey) throws IOException, AnalyzerException {
     this.hooks = hooks;
+    this.survey = survey;
     for (Class<?> sample : List.of(ArrayList.class, BufferedInputStream.class)) {
       CopyRewriter.rewrite(classFile(sample), hooks);
     }
@@ -45,7 +53,10 @@ final class CopyInstaller implements ClassFileTransformer {
 
   /** Adds patterns, and returns the loaded classes that must be retransformed for them. */
   List<Class<?>> add(List<String> texts, Instrumentation instrumentation) throws IOException {
-    List<ClassPattern> added = texts.stream().map(ClassPattern::new).toList();
+    List<ClassPattern> added = new ArrayList<>();
+    for (String text : survey && patterns.isEmpty() ? SURVEYED : texts) {
+      added.add(new ClassPattern(text));
+    }
     List<ClassPattern> all = new ArrayList<>(patterns);
     all.addAll(added);
     // The first match loads the matcher's own needs, again outside any other class's loading.
@@ -96,18 +107,25 @@ final class CopyInstaller implements ClassFileTransformer {
     }
   }
 
-  /** Notes a class that stays as it is. Only the first is told of. */
-  void refused(String className, Throwable cause) {
+  @Override
+  public void refused(Class<?> type, Throwable cause) {
+    refused(type.getName(), cause);
+  }
+
+  /** Only the first is told of. */
+  private void refused(String className, Throwable cause) {
     sitesByClass.remove(className);
-    if (!complained.getAndSet(true)) {
+    if (complained.getAndSet(1) == 0) {
       Stderr.say(
           "the JDK's own copies run in " + className + ", which can't be rewritten: " + cause);
     }
   }
 
-  private static boolean matches(
-      List<ClassPattern> patterns, @Nullable ClassLoader loader, String name) {
+  private boolean matches(List<ClassPattern> patterns, @Nullable ClassLoader loader, String name) {
     if (!OWN_LOADER.equals(loader) && CopyRewriter.mayRewrite(name)) {
+      if (survey && loader != null && !PLATFORM_LOADER.equals(loader)) {
+        return !name.startsWith("dev/oxcopy/agent/");
+      }
       for (int i = 0; i < patterns.size(); i++) {
         if (patterns.get(i).matches(name)) {
           return true;

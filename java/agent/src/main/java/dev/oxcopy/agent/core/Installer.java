@@ -1,13 +1,13 @@
 package dev.oxcopy.agent.core;
 
 import dev.oxcopy.agent.Stderr;
-import dev.oxcopy.agent.core.replacements.Limits;
+import dev.oxcopy.agent.core.profile.Comparison;
+import dev.oxcopy.agent.core.profile.Timeline;
 import dev.oxcopy.agent.core.replacements.Replacement;
-import dev.oxcopy.agent.core.report.Census;
+import dev.oxcopy.agent.core.replacements.Replacements;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import java.io.IOException;
-import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,16 +20,20 @@ import org.jspecify.annotations.Nullable;
  * Puts the replacements into the JDK's classes, tests them and switches them on. It stays
  * registered as a transformer, or another agent's retransformation would erase the hooks.
  */
-final class Installer implements ClassFileTransformer {
+final class Installer implements Transformer {
   private final BootClasses boot;
-  private final Limits limits;
-  private final boolean profile;
+  private final Linker linker;
+  private final @Nullable Timeline timeline;
   private final List<Installed> all = new CopyOnWriteArrayList<>();
 
-  Installer(BootClasses boot, Limits limits, boolean profile) {
+  /** Those that have been defined, but not yet switched on. */
+  private final List<Installed> added = new ArrayList<>();
+
+  /** The timeline is null unless this is a profile. */
+  Installer(BootClasses boot, Linker linker, @Nullable Timeline timeline) {
     this.boot = boot;
-    this.limits = limits;
-    this.profile = profile;
+    this.linker = linker;
+    this.timeline = timeline;
   }
 
   /** Null if it was never added. */
@@ -42,47 +46,66 @@ final class Installer implements ClassFileTransformer {
     return null;
   }
 
-  /** Defines the hooks, and returns the classes that must be retransformed for them. */
-  List<Class<?>> add(List<Replacement> replacements)
-      throws IOException, ReflectiveOperationException {
+  /** Defines the hooks that are new, and returns the classes to retransform, each once. */
+  List<Class<?>> add(List<Replacement> wanted) throws IOException, ReflectiveOperationException {
+    for (Replacement replacement : wanted) {
+      if (find(replacement) == null) {
+        Comparison comparison =
+            timeline == null ? null : timeline.comparison(Replacements.ALL.indexOf(replacement));
+        Installed installed = new Installed(replacement, boot, linker, comparison);
+        all.add(installed);
+        added.add(installed);
+      }
+    }
     List<Class<?>> owners = new ArrayList<>();
-    for (Replacement replacement : replacements) {
-      all.add(new Installed(replacement, boot, limits, profile));
-      for (String name : replacement.owners()) {
+    for (Installed each : added) {
+      for (String name : each.replacement.owners()) {
         try {
           Class<?> owner = Class.forName(name.replace('/', '.'), false, null);
           if (!owners.contains(owner)) {
             owners.add(owner);
           }
         } catch (ClassNotFoundException e) {
-          find(replacement).placed(name, false);
+          each.placed(name, Installed.UNKNOWN_CODE);
         }
       }
     }
     return owners;
   }
 
-  /**
-   * Switches on each of these that is in place and passes its test, and says which do not. All are
-   * tested first, so that no live hook counts another's samples.
-   *
-   * @param census null unless this is a profile
-   */
-  void switchOn(List<Replacement> replacements, @Nullable Census census)
-      throws ReflectiveOperationException {
-    for (Replacement replacement : replacements) {
-      find(replacement).test(profile ? limits.newCensus() : null);
-    }
-    List<String> off = new ArrayList<>();
-    for (Replacement replacement : replacements) {
-      Installed installed = find(replacement);
-      String why = installed.whyOff();
-      if (why == null) {
-        installed.switchOn(census);
-      } else {
-        off.add(replacement.name + " (" + why + ")");
+  @Override
+  public void refused(Class<?> owner, Throwable cause) {
+    String name = owner.getName().replace('.', '/');
+    for (Installed each : added) {
+      if (each.replacement.owners().contains(name)) {
+        each.placed(name, Installed.REFUSED);
       }
     }
+  }
+
+  /** Switches the new hooks on and the unwanted ones off, and says which can't serve. */
+  void switchOn(List<Replacement> wanted, boolean linkNow) {
+    for (Installed each : added) {
+      each.switchOn(each.replacement.thresholds());
+    }
+    for (Installed each : all) {
+      if (!wanted.contains(each.replacement)) {
+        each.switchOff();
+      } else if (each.isIdle() && (linkNow || !each.replacement.startsIdle())) {
+        linker.submit(each);
+        if (!added.contains(each)) {
+          added.add(each);
+        }
+      }
+    }
+    linker.awaitAll();
+    List<String> off = new ArrayList<>();
+    for (Installed each : added) {
+      if (each.whyOff() != null) {
+        off.add(each.replacement.name + " (" + each.whyOff() + ")");
+      }
+    }
+    added.clear();
     if (!off.isEmpty()) {
       Stderr.say("the JDK's own code runs for " + String.join(", ", off) + ".");
     }
@@ -124,7 +147,7 @@ final class Installer implements ClassFileTransformer {
       placed.clear();
     }
     for (Installed each : wanted) {
-      if (each.placed(name, placed.contains(each))) {
+      if (each.placed(name, placed.contains(each) ? null : Installed.UNKNOWN_CODE)) {
         String label = each.replacement.name;
         Stderr.say("the JDK's own code runs for " + label + ", as another agent changed it.");
       }
@@ -132,12 +155,16 @@ final class Installer implements ClassFileTransformer {
     return result;
   }
 
-  private byte @Nullable [] rewrite(
+  private static byte @Nullable [] rewrite(
       byte[] classFile, List<Installed> wanted, List<Installed> placed) {
     ClassEdit edit = new ClassEdit(classFile);
     for (Installed each : wanted) {
       try {
-        each.replacement.place(edit, profile);
+        if (each.comparison == null) {
+          each.replacement.place(edit);
+        } else {
+          each.replacement.placeForProfile(edit, each.comparison.mark());
+        }
         edit.finish(true);
         placed.add(each);
       } catch (Unrecognized e) {

@@ -2,182 +2,192 @@ package dev.oxcopy.agent.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.oxcopy.Oxcopy;
 import dev.oxcopy.agent.Engine;
 import dev.oxcopy.agent.Options;
 import dev.oxcopy.agent.Stderr;
-import dev.oxcopy.agent.core.replacements.Limits;
+import dev.oxcopy.agent.core.profile.Estimate;
+import dev.oxcopy.agent.core.profile.Timeline;
 import dev.oxcopy.agent.core.replacements.Replacement;
 import dev.oxcopy.agent.core.replacements.Replacements;
-import dev.oxcopy.agent.core.report.Census;
+import dev.oxcopy.agent.core.report.Advice;
 import dev.oxcopy.agent.core.report.HookCounts;
 import dev.oxcopy.agent.core.report.JmxWatch;
-import dev.oxcopy.agent.core.report.Kind;
 import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.report.Report;
 import dev.oxcopy.agent.core.report.Snapshot;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.load.Library;
-import dev.oxcopy.internal.utf8.Offload;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
-import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.locks.Lock;
-import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
 /** The agent in one JVM, from the first flag to the last report. */
-public final class Session implements Engine {
+public final class Session implements Engine, Supplier<Snapshot> {
   private final Instrumentation instrumentation;
-  private final Lock noExit;
   private final boolean profile;
   private final Choices choices;
   private final Trouble trouble = new Trouble();
-  private final Set<File> reports = new CopyOnWriteArraySet<>();
+  private final Set<File> reports = new LinkedHashSet<>();
 
-  // The start-up threads write these, one after another. Reports read them at any time.
-  private volatile boolean started;
-  private volatile Limits limits = Limits.TYPICAL;
-  private volatile @Nullable String noLibrary = "the agent is still starting";
+  private boolean started;
+  private boolean training;
+
+  // The flags write these, one after another. Reports read them at any time.
+  private volatile String whyNothing = "the agent has not started";
+  private volatile @Nullable String noLibrary = "the library did not load";
   private volatile @Nullable BootClasses boot;
   private volatile @Nullable Installer installer;
   private volatile @Nullable CopyInstaller copies;
 
   /** Null unless this is a profile. */
-  private volatile @Nullable Census census;
+  private volatile @Nullable Timeline timeline;
 
-  /** {@code noExit} holds off the JVM's exit. */
-  public Session(Instrumentation instrumentation, Lock noExit, boolean profile) {
+  public Session(Instrumentation instrumentation, boolean profile) {
     this.instrumentation = instrumentation;
-    this.noExit = noExit;
     this.profile = profile;
     choices = new Choices(profile);
   }
 
   @Override
-  public void apply(Options options) {
+  public void apply(Options options, boolean linkNow) {
+    boolean first = !started;
+    started = true;
+    if (first && Training.isUnderWay(instrumentation)) {
+      training = true;
+      Stderr.say("the JDK's own code runs, because this JVM is making a cache of its classes.");
+    }
+    if (training) {
+      return;
+    }
     reports.addAll(options.reports());
     choices.add(options);
     if (options.profile() != profile) {
       Stderr.say(
           profile
-              ? "an earlier flag began a profile, so nothing is replaced."
+              ? "an earlier flag began a profile, so this one adds to that."
               : "no profile is taken, as an earlier flag has switched the hooks on.");
     }
     try {
-      boolean first = !started;
-      started = true;
       if (first) {
         start();
+      } else if (installer != null) {
+        place(installer);
       }
       Installer hooks = installer;
       if (hooks != null) {
-        install(hooks);
-        boolean everywhere = first && profile && options.copies().isEmpty();
-        replaceCopies(hooks, everywhere ? List.of("*") : options.copies());
+        hooks.switchOn(wanted(), linkNow);
+        replaceCopies(hooks, options.copies(), first && profile && options.copies().isEmpty());
+      }
+      if (first && hooks != null && profile) {
+        timeline.start();
       }
     } catch (IOException | ReflectiveOperationException | AnalyzerException e) {
       throw new IllegalStateException(e);
     }
   }
 
+  /** The library loads on another thread, while this one rewrites the JDK's classes. */
   private void start() throws IOException, ReflectiveOperationException {
-    // Loading makes a temporary file. Linking, which comes next, can be cut short at any point.
-    holdingOffExit(Oxcopy::isNativeAvailable);
-    noLibrary = startLibrary();
-    holdingOffExit(() -> JmxWatch.install(instrumentation, this::snapshot));
-    if (noLibrary == null) {
-      limits = Limits.current();
-    } else if (!profile) {
-      Stderr.say("the JDK's own code runs, because " + noLibrary.replaceAll("\\R", " "));
-      return;
+    Linker linker = new Linker();
+    linker.thread.start();
+    linker.submit(new Preparation());
+    Installer hooks;
+    List<Class<?>> rewritten;
+    try {
+      boot = new BootClasses(instrumentation, trouble);
+      if (profile && ModuleLayer.boot().findModule("java.management").isPresent()) {
+        timeline = new Timeline(Replacements.ALL.size());
+        boot.connectProfile();
+      }
+      hooks = new Installer(boot, linker, timeline);
+      instrumentation.addTransformer(hooks, true);
+      rewritten = place(hooks);
+    } finally {
+      linker.awaitAll();
     }
-    census = profile ? limits.newCensus() : null;
-    BootClasses defined = new BootClasses(instrumentation, trouble);
-    boot = defined;
-    Installer hooks = new Installer(defined, limits, profile);
-    holdingOffExit(() -> instrumentation.addTransformer(hooks, true));
-    installer = hooks;
+    if (noLibrary != null || (profile && timeline == null)) {
+      whyNothing = noLibrary != null ? noLibrary : "a profile needs the module java.management";
+      Stderr.say("the JDK's own code runs, because " + whyNothing.replaceAll("\\R", " "));
+      instrumentation.removeTransformer(hooks);
+      retransform(rewritten, hooks);
+    } else {
+      installer = hooks;
+    }
   }
 
-  /** Puts in what the flags now ask for, and switches off what the latest has left out. */
-  private void install(Installer hooks) throws IOException, ReflectiveOperationException {
-    List<Replacement> added = new ArrayList<>();
-    for (Replacement replacement : Replacements.ALL) {
-      boolean wanted = choices.whyUnwanted(replacement) == null;
-      Installed installed = hooks.find(replacement);
-      if (wanted && installed == null) {
-        added.add(replacement);
-      } else if (!wanted && installed != null) {
-        installed.switchOff();
+  private final class Preparation implements Runnable {
+    @Override
+    public void run() {
+      try {
+        // Oxcopy.status() would tell too, but it sets up parts that the agent has no use for.
+        String why = Library.isAvailable() ? null : Library.outcome().reason();
+        if (why == null && Settings.current().route() == Settings.Route.JDK) {
+          why = "oxcopy.route is set to jdk";
+        }
+        Linker.prepare();
+        JmxWatch.install(instrumentation, Session.this);
+        noLibrary = why;
+      } catch (RuntimeException | LinkageError e) {
+        noLibrary = "the agent could not start: " + e;
       }
     }
-    retransform(hooks.add(added), (type, cause) -> {});
-    hooks.switchOn(added, census);
   }
 
-  /**
-   * Gives why Rust can't be used, or null. {@code Oxcopy.status()} would tell too, but it sets up
-   * parts of the library that the agent has no use for.
-   */
-  private static @Nullable String startLibrary() {
-    if (!Library.isAvailable()) {
-      return Library.outcome().reason();
+  private List<Replacement> wanted() {
+    List<Replacement> wanted = new ArrayList<>();
+    for (Replacement replacement : Replacements.ALL) {
+      if (choices.whyUnwanted(replacement) == null) {
+        wanted.add(replacement);
+      }
     }
-    return Settings.current().route() == Settings.Route.JDK
-        ? "oxcopy.route is set to jdk"
-        : Offload.start();
+    return wanted;
   }
 
-  private void replaceCopies(Installer hooks, List<String> patterns)
+  /** Puts in the hooks that the flags now ask for. Returns the classes that it has rewritten. */
+  private List<Class<?>> place(Installer hooks) throws IOException, ReflectiveOperationException {
+    List<Class<?>> owners = hooks.add(wanted());
+    retransform(owners, hooks);
+    return owners;
+  }
+
+  /** With {@code survey}, takes the classes in which a profile looks for big copies. */
+  private void replaceCopies(Installer hooks, List<String> patterns, boolean survey)
       throws IOException, AnalyzerException {
     Map<String, String> calls = hooks.hooksByCall();
-    if (patterns.isEmpty() || calls.isEmpty()) {
+    if ((patterns.isEmpty() && !survey) || calls.isEmpty()) {
       return;
     }
     if (copies == null) {
-      CopyInstaller created = new CopyInstaller(calls);
-      holdingOffExit(() -> instrumentation.addTransformer(created, true));
+      CopyInstaller created = new CopyInstaller(calls, survey);
+      instrumentation.addTransformer(created, true);
       copies = created;
     }
-    CopyInstaller callers = copies;
-    retransform(
-        callers.add(patterns, instrumentation),
-        (type, cause) -> callers.refused(type.getName(), cause));
+    retransform(copies.add(patterns, instrumentation), copies);
   }
 
   /** The JVM refuses a whole batch for one class, so a refused batch is halved and tried again. */
-  private void retransform(List<Class<?>> classes, BiConsumer<Class<?>, Throwable> refused) {
-    noExit.lock();
+  private void retransform(List<Class<?>> classes, Transformer transformer) {
     try {
       instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
     } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
-      if (classes.size() == 1) {
-        refused.accept(classes.get(0), e);
+      if (classes.size() > 1) {
+        retransform(classes.subList(0, classes.size() / 2), transformer);
+        retransform(classes.subList(classes.size() / 2, classes.size()), transformer);
       } else if (!classes.isEmpty()) {
-        retransform(classes.subList(0, classes.size() / 2), refused);
-        retransform(classes.subList(classes.size() / 2, classes.size()), refused);
+        transformer.refused(classes.get(0), e);
       }
-    } finally {
-      noExit.unlock();
-    }
-  }
-
-  private void holdingOffExit(Runnable step) {
-    noExit.lock();
-    try {
-      step.run();
-    } finally {
-      noExit.unlock();
     }
   }
 
@@ -187,16 +197,22 @@ public final class Session implements Engine {
     if (failure != null) {
       trouble.accept(failure);
     }
-    if (reports.isEmpty() && !profile) {
-      return;
+    try {
+      if (!training && (profile || !reports.isEmpty())) {
+        write(Report.of(get()).getBytes(UTF_8));
+      }
+    } catch (RuntimeException | Error e) {
+      Stderr.say("the report could not be made: " + e);
     }
-    byte[] report = Report.of(snapshot()).getBytes(UTF_8);
+  }
+
+  private void write(byte[] report) {
     if (reports.isEmpty()) {
       Stderr.write(report);
     }
     for (File file : reports) {
-      try {
-        Files.write(file.toPath(), report);
+      try (OutputStream out = new FileOutputStream(file)) {
+        out.write(report);
       } catch (IOException e) {
         Stderr.say("the report follows here, as " + file + " can't be written: " + e);
         Stderr.write(report);
@@ -209,38 +225,41 @@ public final class Session implements Engine {
     return defined == null ? null : defined.failure();
   }
 
-  private Snapshot snapshot() {
-    Map<Kind, List<HookCounts>> hooks = new EnumMap<>(Kind.class);
+  @Override
+  public Snapshot get() {
+    List<HookCounts> hooks = new ArrayList<>();
+    Map<String, String> thresholds = new HashMap<>();
     for (Replacement replacement : Replacements.ALL) {
-      hooks.computeIfAbsent(replacement.kind, kind -> new ArrayList<>()).add(counts(replacement));
+      Installed installed = installer == null ? null : installer.find(replacement);
+      String whyOff = choices.whyUnwanted(replacement);
+      if (whyOff == null) {
+        whyOff = installed != null ? installed.whyOff() : whyNothing;
+      }
+      boolean idle = installed != null && installed.isIdle();
+      Meter meter = installed == null ? new Meter() : installed.meter;
+      hooks.add(HookCounts.of(replacement.name, whyOff, idle, meter));
+      if (whyOff == null && !installed.thresholds().isEmpty()) {
+        thresholds.put(replacement.name, installed.thresholds());
+      }
     }
     CopyInstaller callers = copies;
-    Census noted = census;
     return new Snapshot(
-        profile,
-        noLibrary,
-        limits.encodeFrom(),
-        limits.decodeFrom(),
-        limits.encodeWideFrom(),
-        limits.decodeWideFrom(),
+        profile ? advice() : null,
         hooks,
+        thresholds,
         callers == null ? List.of() : callers.patterns(),
         callers == null ? Map.of() : callers.sitesByClass(),
-        noted == null ? List.of() : noted.texts().rows(),
-        noted == null ? List.of() : noted.copies().rows(),
         lastFailure());
   }
 
-  private HookCounts counts(Replacement replacement) {
-    Installer hooks = installer;
-    Installed installed = hooks == null ? null : hooks.find(replacement);
-    String whyOff = choices.whyUnwanted(replacement);
-    if (whyOff == null && installed != null) {
-      whyOff = installed.whyOff();
-    } else if (whyOff == null) {
-      whyOff = noLibrary != null ? noLibrary : "the agent has not put it in";
+  private String advice() {
+    if (installer == null) {
+      return "No verdict, as Rust could not be timed.\n";
     }
-    return HookCounts.of(
-        replacement.name, whyOff, installed == null ? new Meter() : installed.meter);
+    List<Advice.Choice> all = new ArrayList<>();
+    for (Replacement each : Replacements.ALL) {
+      all.add(new Advice.Choice(each.name, each.option() == null, each.advisedOptions()));
+    }
+    return Advice.of(new Estimate(timeline), all);
   }
 }

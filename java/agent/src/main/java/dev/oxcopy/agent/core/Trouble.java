@@ -1,7 +1,7 @@
 package dev.oxcopy.agent.core;
 
 import dev.oxcopy.agent.Stderr;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** Says, once for each kind of cause, that a hook left a call to the JDK after an error. */
@@ -16,24 +16,25 @@ final class Trouble implements Consumer<Throwable> {
     Stderr.line(START + "of an unexpected error, which report=FILE names" + END),
   };
 
-  private final AtomicIntegerArray told = new AtomicIntegerArray(lines.length);
+  private final AtomicInteger[] told = {
+    new AtomicInteger(), new AtomicInteger(), new AtomicInteger()
+  };
 
   Trouble() {
     // Loads and links all that `accept` needs.
     Stderr.write(new byte[0]);
-    told.compareAndSet(kind(new Error()), 0, told.get(0));
-    told.set(0, 0);
+    told[kind(new Error())].compareAndSet(0, 0);
   }
 
   @Override
   public void accept(Throwable cause) {
     int kind = kind(cause);
-    if (told.compareAndSet(kind, 0, 1)) {
+    if (told[kind].compareAndSet(0, 1)) {
       try {
         Stderr.write(lines[kind]);
       } catch (VirtualMachineError e) {
         // This is no deeper than the call that has just succeeded.
-        told.set(kind, 0);
+        told[kind].set(0);
       }
     }
   }

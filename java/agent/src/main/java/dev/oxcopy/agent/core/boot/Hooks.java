@@ -12,7 +12,26 @@ public abstract class Hooks {
   /** Set before any class is rewritten. */
   static Consumer<Throwable> trouble;
 
+  /** Holds the mark of the replacement whose call a profile is timing, or 0. */
+  static final int[] TIMED = new int[1];
+
+  /** Set only for a profile. */
+  static Runnable stopwatch;
+
   protected Hooks() {}
+
+  /** In a profile, each of the JDK's methods that has a hook calls this as it returns. */
+  @ForceInline
+  public static void returned(int mark) {
+    if (TIMED[0] == mark) {
+      stop();
+    }
+  }
+
+  @Fallible
+  private static void stop() {
+    stopwatch.run();
+  }
 
   /** Tells the user of {@link #failure}. If it overflows the stack, the agent does so at exit. */
   protected static void tell(Throwable cause) {

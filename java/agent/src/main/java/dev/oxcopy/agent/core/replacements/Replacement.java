@@ -6,24 +6,23 @@ import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Type;
 
 /**
  * One method of the JDK that the agent replaces. To add one, extend this class and name it in
  * {@link Replacements}. It says where it sits, from what size it pays, and on which samples it must
- * equal the JDK. Three nested classes, found by their names, say how it runs:
+ * equal the JDK. Two nested classes, found by their names, say how it runs:
  *
  * <ul>
  *   <li>{@code Hook} is what the rewritten method calls. It extends {@code Hooks}, and has an
  *       inlined guard, a {@code Fallible} call of its static field {@code worker}, and abstract
  *       methods for that call. It is defined inside {@code java.base}, so it may name nothing else.
- *   <li>{@code Worker} extends {@code Hook}. It measures the call, and has Rust do it.
- *   <li>{@code Profiler} takes the worker's place in a profile, and has the JDK do the call.
+ *   <li>{@code Worker} extends {@code Hook}. Its constructor takes a {@link Service}. If that
+ *       {@link Service#takes} a call, it has Rust do it, and counts it.
  * </ul>
  *
- * <p>The last two have a constructor that takes a {@link Service}, and decline unless that is open.
- * All three are renamed as they are defined, so no other class may name them, and they can't reach
- * a private member of the class round them.
+ * <p>The build renames both, so no other class may name them, and they can't reach a private member
+ * of the class round them. A worker is made before {@code main}, and must leave the library alone
+ * until it takes a call.
  */
 public abstract class Replacement {
   /** The name in reports and in {@code without=}. */
@@ -45,11 +44,32 @@ public abstract class Replacement {
     return null;
   }
 
+  /** The options that a profile should advise for it. */
+  public List<String> advisedOptions() {
+    return option() == null ? List.of() : List.of(option());
+  }
+
   /** The internal names of the JDK's classes that it goes into. It goes into all or stays off. */
   public abstract List<String> owners();
 
   /** Puts calls of the hook into one of the {@link #owners}, in whichever form this JDK has it. */
-  public abstract void place(ClassEdit owner, boolean profile) throws Unrecognized;
+  public abstract void place(ClassEdit owner) throws Unrecognized;
+
+  /** The same for a profile, which times a call until the method that has the hook returns. */
+  public void placeForProfile(ClassEdit owner, int mark) throws Unrecognized {
+    place(owner);
+    owner.markReturns(mark);
+  }
+
+  /** Whether to link it only once it has work. If not, that is done before {@code main}. */
+  public boolean startsIdle() {
+    return true;
+  }
+
+  /** Sets up all of the library that the worker needs. Gives why Rust can't serve, or null. */
+  public @Nullable String link() {
+    return null;
+  }
 
   /** The names of the static methods that it replaces where they are called, and not inside. */
   public List<String> replacedCalls() {
@@ -58,9 +78,10 @@ public abstract class Replacement {
 
   /**
    * The sizes from which the guard passes a call on, by the names of the hook's static {@code int}
-   * fields. Each is 1 during the self-test, and the largest {@code int} while the hook is off.
+   * fields. Each is 1 during the self-test, and the largest {@code int} while the hook is off. This
+   * is asked once the library is loaded, but before {@link #link}.
    */
-  public Map<String, Integer> thresholds(Limits limits, boolean profile) {
+  public Map<String, Integer> thresholds() {
     return Map.of();
   }
 
@@ -69,16 +90,11 @@ public abstract class Replacement {
    * answers with the hook and without. They should take every path of the worker, so that no class
    * is left to be loaded by an application's thread, perhaps inside the loading of another.
    */
-  public abstract List<Object> answers(boolean profile) throws Exception;
+  public abstract List<Object> answers() throws Exception;
 
-  /** The class that has the three nested ones. Replacements that share them each get a copy. */
+  /** The class that has the two nested ones. Replacements that share them each get a copy. */
   public Class<?> template() {
     return getClass();
-  }
-
-  /** False if the worker serves a profile too, and there is no nested {@code Profiler}. */
-  public boolean hasProfiler() {
-    return true;
   }
 
   /** A class of the package that the hook is defined in. Only that package need see its methods. */
@@ -88,10 +104,14 @@ public abstract class Replacement {
 
   /** The internal name that the hook has in the JVM. */
   public final String hook() {
-    String neighbour = Type.getInternalName(neighbour());
-    String own = Type.getInternalName(getClass());
-    return neighbour.substring(0, neighbour.lastIndexOf('/'))
+    String own = getClass().getName();
+    return neighbour().getPackageName().replace('.', '/')
         + "/Oxcopy"
-        + own.substring(own.lastIndexOf('/') + 1);
+        + own.substring(own.lastIndexOf('.') + 1);
+  }
+
+  /** The name of the worker's class. */
+  public final String worker() {
+    return getClass().getName() + "Worker";
   }
 }

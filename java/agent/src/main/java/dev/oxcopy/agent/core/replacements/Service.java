@@ -1,106 +1,110 @@
 package dev.oxcopy.agent.core.replacements;
 
 import dev.oxcopy.agent.Loading;
-import dev.oxcopy.agent.core.report.Census;
+import dev.oxcopy.agent.core.profile.Comparison;
 import dev.oxcopy.agent.core.report.Kind;
 import dev.oxcopy.agent.core.report.Meter;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a worker needs besides its call: whether to take it, and where to count it. */
 public final class Service {
-  /**
-   * Marks a thread that is in the JDK's code on a profiler's behalf, and so meets the hook again.
-   */
-  public static final class Visit {
-    /** The profiler clears this itself: with the stack full, a call to do so could fail. */
-    public boolean active;
+  /** Links an idle replacement for the calling thread, if this is a safe moment. */
+  public interface Waker {
+    void wake();
   }
 
-  private static final Object EVERYONE = new Object();
+  /** The bytes or chars that the JDK does before a replacement is linked. Less could not gain. */
+  public static final int IDLE_WORK = 64 << 10;
 
-  /** Shared, as the JDK may do one hook's work through another's method. */
-  private static final ThreadLocal<Visit> VISITS = new ThreadLocal<>();
+  /** After a moment that was not safe, the next try comes after twice the work, up to this. */
+  private static final int MOST_IDLE_WORK = 16 << 20;
 
-  /** Counts what no report shows. */
-  private static final Meter UNREAD = new Meter();
+  private static final int CLOSED = 0;
+  private static final int IDLE = 1;
+  private static final int TESTING = 2;
+  private static final int OPEN = 3;
 
   public final Kind kind;
-  public final Limits limits;
 
-  /** {@link #EVERYONE}, the one thread that is testing, or null. */
-  private volatile @Nullable Object admitted;
+  /** Null unless this is a profile. */
+  public final @Nullable Comparison comparison;
 
-  private volatile Meter meter = UNREAD;
-  private volatile @Nullable Census census;
+  private final Thread linker;
+  private final Waker waker;
+  private volatile int state = CLOSED;
 
-  public Service(Kind kind, Limits limits) {
+  /** Set before the state is. */
+  private Meter meter;
+
+  // Threads race for these two. A lost update only moves the linking.
+  private long idleWork;
+  private int wakeAt = IDLE_WORK;
+
+  public Service(Kind kind, Thread linker, Waker waker, @Nullable Comparison comparison) {
     this.kind = kind;
-    this.limits = limits;
+    this.linker = linker;
+    this.waker = waker;
+    this.comparison = comparison;
   }
 
-  /** Serves the current thread alone, and not while it is loading a class that the worker needs. */
-  public void openForTest(Meter testMeter, @Nullable Census testCensus) {
-    admit(Thread.currentThread(), testMeter, testCensus);
+  /**
+   * Whether Rust is to take a call on about so many bytes or chars. A worker asks this first, and
+   * touches nothing of the library's unless it is true.
+   *
+   * <p>In a profile it is true for half of the calls, and may start a stopwatch that the return of
+   * the JDK's method stops.
+   */
+  public boolean takes(long size) {
+    if (state == IDLE) {
+      countIdle(size);
+    }
+    return isOpen() && (comparison == null || state == TESTING || comparison.choosesRust(size));
   }
 
-  /** The census is null unless this is a profile. */
-  public void open(Meter liveMeter, @Nullable Census liveCensus) {
-    admit(EVERYONE, liveMeter, liveCensus);
-  }
-
-  /** Opens it again after {@link #close}, as it was. */
-  public void resume() {
-    admitted = EVERYONE;
-  }
-
-  public void close() {
-    admitted = null;
-  }
-
-  /** Whether to take a call on the current thread. */
+  /** The same for a replacement that is never idle, and is timed in a way of its own. */
   public boolean isOpen() {
-    Object who = admitted;
-    return who == EVERYONE || (who == Thread.currentThread() && !Loading.isUnderWay());
+    int now = state;
+    return Thread.currentThread() == linker ? now == TESTING && !Loading.isUnderWay() : now == OPEN;
   }
 
   public boolean isTesting() {
-    return admitted instanceof Thread;
+    return state == TESTING;
   }
 
+  /** Only a worker that has taken a call may ask. */
   public Meter meter() {
     return meter;
   }
 
-  /** For a profiler, which sees every call but reports only those that Rust would take. */
-  public Meter meterIf(boolean taken) {
-    return taken ? meter : UNREAD;
+  public void close() {
+    state = CLOSED;
   }
 
-  /** Only a profiler may ask. */
-  public Census census() {
-    return Objects.requireNonNull(census);
+  /** Declines calls until they add up to enough, and then has the replacement linked. */
+  public void idle() {
+    state = IDLE;
   }
 
-  /** For a profiler that calls the hooked method. Null means that it must decline. */
-  public @Nullable Visit visit() {
-    if (!isOpen()) {
-      return null;
+  /** Serves the linker alone, and not while it is loading a class that the worker needs. */
+  public void openForTest(Meter testMeter) {
+    meter = testMeter;
+    state = TESTING;
+  }
+
+  /** Serves every thread but the linker. */
+  public void open(Meter liveMeter) {
+    meter = liveMeter;
+    state = OPEN;
+  }
+
+  private void countIdle(long size) {
+    if (Thread.currentThread() != linker) {
+      idleWork += size;
+      if (idleWork >= wakeAt) {
+        idleWork = 0;
+        wakeAt = Math.min(2 * wakeAt, MOST_IDLE_WORK);
+        waker.wake();
+      }
     }
-    Visit visit = VISITS.get();
-    if (visit == null) {
-      visit = new Visit();
-      VISITS.set(visit);
-    } else if (visit.active) {
-      return null;
-    }
-    visit.active = true;
-    return visit;
-  }
-
-  private void admit(Object who, Meter newMeter, @Nullable Census newCensus) {
-    meter = newMeter;
-    census = newCensus;
-    admitted = who;
   }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The agent in JMX, as {@code dev.oxcopy:type=Agent}. Clients need none of the agent's classes. */
 public interface AgentMXBean {
-  /** Whether the agent only counts, and replaces nothing. */
+  /** Whether the agent is taking a profile. */
   boolean isProfile();
 
   /** Each hook's state and counts. */

@@ -51,12 +51,4 @@ final class Columns {
         : String.format(
             Locale.ROOT, "%.1f %s", bytes / Math.pow(1024, power), UNITS.get(power - 1));
   }
-
-  static String time(long nanos) {
-    return String.format(Locale.ROOT, "%,.1f ms", nanos / 1e6);
-  }
-
-  static String speed(long bytes, long nanos) {
-    return nanos == 0 ? "-" : String.format(Locale.ROOT, "%.2f GB/s", (double) bytes / nanos);
-  }
 }

@@ -5,21 +5,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * One hook, and the work that went through it. JMX shows the components under these names.
  *
- * @param state {@code live}, or {@code off: } and the reason
+ * @param state {@code live}, {@code idle}, or {@code off: } and the reason
  * @param declined how many of the calls were handed back to the JDK
- * @param nanos the time in the hook, estimated from a sample of the calls
  */
-public record HookCounts(
-    String name, String state, long calls, long declined, long bytes, long nanos) {
-  static final String LIVE = "live";
+public record HookCounts(String name, String state, long calls, long declined, long bytes) {
+  static final String IDLE = "idle";
 
-  static boolean isLive(HookCounts hook) {
-    return hook.state.equals(LIVE);
+  static boolean isOff(HookCounts hook) {
+    return hook.state.startsWith("off");
   }
 
-  public static HookCounts of(String name, @Nullable String whyOff, Meter meter) {
-    String state = whyOff == null ? LIVE : "off: " + whyOff;
-    return new HookCounts(
-        name, state, meter.calls(), meter.declined(), meter.bytes(), meter.nanos());
+  public static HookCounts of(String name, @Nullable String whyOff, boolean idle, Meter meter) {
+    String state = whyOff != null ? "off: " + whyOff : idle ? IDLE : "live";
+    return new HookCounts(name, state, meter.calls(), meter.declined(), meter.bytes());
   }
 }

@@ -1,12 +1,13 @@
 package dev.oxcopy.agent.core.report;
 
+import dev.oxcopy.agent.Startup;
 import dev.oxcopy.agent.Stderr;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.security.ProtectionDomain;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -19,20 +20,20 @@ import org.jspecify.annotations.Nullable;
  * when it connects. If the agent started it, that would also start {@code java.util.logging} before
  * the application had chosen its log manager.
  */
-public final class JmxWatch implements ClassFileTransformer {
+public final class JmxWatch implements ClassFileTransformer, Runnable {
   /** The JDK holds this lock while it makes the platform's server, and for no other server. */
   private final Object platformLock = Bean.platformLock();
 
   private final Instrumentation instrumentation;
   private final Supplier<Snapshot> source;
-  private final AtomicBoolean seen = new AtomicBoolean();
+  private final AtomicInteger seen = new AtomicInteger();
   private final Thread registrar;
 
   private JmxWatch(Instrumentation instrumentation, Supplier<Snapshot> source) {
     this.instrumentation = instrumentation;
     this.source = source;
     // Made here, so that it inherits nothing from the application's thread that will start it.
-    registrar = new Thread(this::register, "oxcopy-agent-jmx");
+    registrar = Startup.thread(this, "oxcopy-agent-jmx");
   }
 
   public static void install(Instrumentation instrumentation, Supplier<Snapshot> source) {
@@ -63,12 +64,13 @@ public final class JmxWatch implements ClassFileTransformer {
   }
 
   private void serverSeen() {
-    if (!seen.getAndSet(true)) {
+    if (seen.getAndSet(1) == 0) {
       registrar.start();
     }
   }
 
-  private void register() {
+  @Override
+  public void run() {
     try {
       instrumentation.removeTransformer(this);
       new Bean(source).register();
@@ -108,7 +110,7 @@ public final class JmxWatch implements ClassFileTransformer {
 
     @Override
     public boolean isProfile() {
-      return source.get().profile();
+      return source.get().profile() != null;
     }
 
     @Override

@@ -2,31 +2,22 @@ package dev.oxcopy.agent.core.report;
 
 import static dev.oxcopy.agent.core.report.Columns.count;
 import static dev.oxcopy.agent.core.report.Columns.size;
-import static dev.oxcopy.agent.core.report.Columns.speed;
-import static dev.oxcopy.agent.core.report.Columns.time;
 
 import dev.oxcopy.Oxcopy;
 import dev.oxcopy.Status;
 import dev.oxcopy.agent.core.rewrite.ClassPattern;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** The report in plain text. A profile and a real run share one table, to be read side by side. */
+/**
+ * The report in plain text. It has no times: those of two runs differ more by the machine's load
+ * than by the agent. A profile compares the two sides within one run.
+ */
 public final class Report {
   private static final int MOST_ROWS = 40;
 
-  /** Below this share of the CPU time, a gain would be lost in a program's own noise. */
-  private static final double WORTHWHILE = 0.01;
-
   private final Snapshot snapshot;
-  private final Status status = Oxcopy.status();
   private final StringBuilder text = new StringBuilder();
-  private final long cpuNanos =
-      ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos();
 
   private Report(Snapshot snapshot) {
     this.snapshot = snapshot;
@@ -37,14 +28,15 @@ public final class Report {
   }
 
   private String write() {
-    line("oxcopy agent " + status.version() + " on JDK " + Runtime.version());
-    hooks();
-    if (snapshot.profile()) {
-      texts();
-      copySites();
-      advice();
+    if (snapshot.profile() != null) {
+      text.append(snapshot.profile());
+      troubles();
     } else {
-      rewrittenClasses();
+      Status status = Oxcopy.status();
+      line("oxcopy agent " + status.version() + " on JDK " + Runtime.version());
+      hooks();
+      troubles();
+      rewrittenClasses(status);
       heading("The library");
       text.append(status.toString().indent(2));
     }
@@ -52,47 +44,26 @@ public final class Report {
   }
 
   private void hooks() {
-    heading(
-        snapshot.profile()
-            ? "Profile: nothing was replaced. The JDK did this work, which the hooks would take"
-            : "Work that went through the hooks");
-    Columns table = new Columns(2, "Hook", "State", "Calls", "Declined", "Bytes", "Time", "Speed");
+    heading("Work that went through the hooks");
+    Columns table = new Columns(2, "Hook", "State", "Calls", "Declined", "Bytes", "From");
     for (HookCounts hook : snapshot.hooks()) {
       table.add(
           hook.name(),
-          HookCounts.isLive(hook) ? HookCounts.LIVE : "off",
+          HookCounts.isOff(hook) ? "off" : hook.state(),
           count(hook.calls()),
           count(hook.declined()),
           size(hook.bytes()),
-          time(hook.nanos()),
-          speed(hook.bytes(), hook.nanos()));
+          snapshot.thresholds().getOrDefault(hook.name(), "-"));
     }
     text.append(table);
-    snapshot
-        .hooksByKind()
-        .forEach(
-            (kind, hooks) -> {
-              if (hooks.stream().anyMatch(HookCounts::isLive)) {
-                line("  " + kind.title + ": " + total(hooks));
-              }
-            });
-    line(
-        String.format(
-            Locale.ROOT,
-            "  The hooks take text that is not plain ASCII, from %d chars or %d bytes.",
-            snapshot.encodeFrom(),
-            snapshot.decodeFrom()));
-    if (snapshot.encodeWideFrom() < snapshot.encodeFrom()
-        || snapshot.decodeWideFrom() < snapshot.decodeFrom()) {
-      line(
-          String.format(
-              Locale.ROOT,
-              "  They take strings in a script beyond Latin1 from %d chars or %d bytes.",
-              Math.min(snapshot.encodeWideFrom(), snapshot.encodeFrom()),
-              Math.min(snapshot.decodeWideFrom(), snapshot.decodeFrom())));
+    if (snapshot.hooks().stream().anyMatch(hook -> hook.state().equals(HookCounts.IDLE))) {
+      line("  An idle hook is in place, but has had too little work to be worth linking.");
     }
+  }
+
+  private void troubles() {
     snapshot.hooks().stream()
-        .filter(hook -> !HookCounts.isLive(hook))
+        .filter(HookCounts::isOff)
         .collect(
             Collectors.groupingBy(
                 HookCounts::state,
@@ -104,24 +75,7 @@ public final class Report {
     }
   }
 
-  private String total(List<HookCounts> hooks) {
-    long bytes = hooks.stream().mapToLong(HookCounts::bytes).sum();
-    String total = size(bytes) + " in " + time(nanos(hooks));
-    return cpuNanos == 0
-        ? total + "."
-        : String.format(
-            Locale.ROOT,
-            "%s, or %.1f%% of the process's %s of CPU time.",
-            total,
-            100.0 * nanos(hooks) / cpuNanos,
-            time(cpuNanos));
-  }
-
-  private static long nanos(List<HookCounts> hooks) {
-    return hooks.stream().mapToLong(HookCounts::nanos).sum();
-  }
-
-  private void rewrittenClasses() {
+  private void rewrittenClasses(Status status) {
     if (snapshot.patterns().isEmpty()) {
       return;
     }
@@ -131,7 +85,9 @@ public final class Report {
         .limit(MOST_ROWS)
         .forEach(entry -> table.add(entry.getKey(), count(entry.getValue())));
     text.append(table);
-    more(snapshot.sitesByClass().size());
+    if (snapshot.sitesByClass().size() > MOST_ROWS) {
+      line("  And " + count(snapshot.sitesByClass().size() - MOST_ROWS) + " more.");
+    }
     for (String pattern : snapshot.patterns()) {
       ClassPattern matcher = new ClassPattern(pattern);
       if (snapshot.sitesByClass().keySet().stream()
@@ -140,80 +96,6 @@ public final class Report {
       }
     }
     line("  Rust copied " + size(status.copiedBytes()) + ". The rest was better left to the JDK.");
-  }
-
-  private void texts() {
-    heading("Text that the JDK's ASCII fast path did not finish, by script and length in UTF-8");
-    Columns table = new Columns(2, "Script", "Length", "Calls", "Bytes");
-    for (TextCensus.Row row : snapshot.texts()) {
-      table.add(row.script(), row.length(), count(row.calls()), size(row.bytes()));
-    }
-    text.append(snapshot.texts().isEmpty() ? "  None.\n" : table);
-  }
-
-  private void copySites() {
-    heading("Call sites that copy 1 MiB or more at a time");
-    Columns table = new Columns(1, "Site", "Calls", "Bytes", "Largest", "Rust would take");
-    for (CopyCensus.Row row : snapshot.copySites().stream().limit(MOST_ROWS).toList()) {
-      table.add(
-          row.site(),
-          count(row.calls()),
-          size(row.bytes()),
-          size(row.largest()),
-          size(row.gainingBytes()));
-    }
-    text.append(snapshot.copySites().isEmpty() ? "  None.\n" : table);
-    more(snapshot.copySites().size());
-  }
-
-  private void advice() {
-    heading("Advice");
-    if (snapshot.noLibrary() != null) {
-      line("  The agent can replace nothing until this is mended: " + snapshot.noLibrary());
-    }
-    List<String> options = new ArrayList<>();
-    boolean anyGains = false;
-    for (Kind kind : Kind.values()) {
-      List<String> needed = optionsFor(kind);
-      boolean gains =
-          nanos(snapshot.hooksByKind().get(kind)) > WORTHWHILE * cpuNanos
-              && (kind != Kind.COPIES || !needed.isEmpty());
-      line(
-          gains
-              ? "  " + kind.title + " would gain."
-              : "  Too little time goes to " + kind.work + " for a gain.");
-      options.addAll(gains ? needed : List.of());
-      anyGains |= gains;
-    }
-    if (anyGains) {
-      String access = Runtime.version().feature() < 22 ? "" : "--enable-native-access=ALL-UNNAMED ";
-      String tail = options.isEmpty() ? "" : "=" + String.join(",", options);
-      line("  Use: " + access + "-javaagent:oxcopy-agent.jar" + tail);
-      line("  Add the option report=FILE, and compare its first table with the one above.");
-    } else {
-      line("  The agent would not help this run.");
-    }
-  }
-
-  private List<String> optionsFor(Kind kind) {
-    return switch (kind) {
-      case TEXT, INFLATING -> List.of();
-      case DEFLATING -> List.of("deflate");
-      // A pattern takes in nested classes, and so needs no '$' that a shell would expand.
-      case COPIES ->
-          snapshot.copySites().stream()
-              .filter(row -> row.gainingBytes() > 0)
-              .map(row -> "copies=" + row.className().replaceFirst("(?<=[^.])\\$.*", ""))
-              .distinct()
-              .limit(MOST_ROWS)
-              .toList();
-    };
-  }
-
-  private void more(int rows) {
-    if (rows > MOST_ROWS) {
-      line("  And " + count(rows - MOST_ROWS) + " more.");
-    }
   }
 
   private void heading(String heading) {

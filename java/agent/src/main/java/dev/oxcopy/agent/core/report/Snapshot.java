@@ -7,25 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the agent has to tell, at one moment.
  *
- * @param noLibrary why Rust can't be used, or null if it can
+ * @param profile the verdict and what it rests on, or null unless this is a profile
+ * @param thresholds the sizes from which each replacement that is on takes a call, in words
  * @param sitesByClass how many calls that copy were rewritten in each class
- * @param texts empty unless this is a profile, as are the {@code copySites}
  * @param failure the last error that made a hook leave a call to the JDK
  */
 public record Snapshot(
-    boolean profile,
-    @Nullable String noLibrary,
-    int encodeFrom,
-    int decodeFrom,
-    int encodeWideFrom,
-    int decodeWideFrom,
-    Map<Kind, List<HookCounts>> hooksByKind,
+    @Nullable String profile,
+    List<HookCounts> hooks,
+    Map<String, String> thresholds,
     List<String> patterns,
     Map<String, Integer> sitesByClass,
-    List<TextCensus.Row> texts,
-    List<CopyCensus.Row> copySites,
-    @Nullable Throwable failure) {
-  List<HookCounts> hooks() {
-    return hooksByKind.values().stream().flatMap(List::stream).toList();
-  }
-}
+    @Nullable Throwable failure) {}

@@ -9,6 +9,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -42,6 +43,24 @@ public final class ClassEdit {
       }
     }
     throw new Unrecognized();
+  }
+
+  public boolean has(String name, String descriptor) {
+    return read(name, descriptor) != null;
+  }
+
+  /** Has each method that this turn has changed tell a profile when it returns. */
+  public void markReturns(int mark) {
+    for (MethodNode method : open.values()) {
+      for (AbstractInsnNode instruction : method.instructions.toArray()) {
+        if (instruction.getOpcode() >= Opcodes.IRETURN
+            && instruction.getOpcode() <= Opcodes.RETURN) {
+          Insert out = new Insert(ClassFiles.HOOKS);
+          out.visitLdcInsn(mark);
+          method.instructions.insertBefore(instruction, out.call("returned", "(I)V").instructions);
+        }
+      }
+    }
   }
 
   /** The class as it came, to be searched. Changes to it are lost. */

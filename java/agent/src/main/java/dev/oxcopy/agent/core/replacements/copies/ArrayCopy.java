@@ -6,6 +6,7 @@ import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.replacements.Service;
+import dev.oxcopy.internal.config.Threshold;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -79,32 +80,16 @@ public final class ArrayCopy extends Copies {
     @Override
     protected boolean copy(Object src, int srcPos, Object dest, int destPos, int count) {
       long bytes = bytes(service, src, srcPos, dest, destPos, count);
-      if (bytes > 0) {
-        long begun = service.meter().begin(count);
+      if (bytes > 0 && service.takes(bytes)) {
         Intrinsics.arraycopy(src, srcPos, dest, destPos, count);
-        service.meter().end(begun, bytes);
-      }
-      return bytes > 0;
-    }
-  }
-
-  static final class Profiler extends Hook {
-    private final Service service;
-
-    Profiler(Service service) {
-      this.service = service;
-    }
-
-    @Override
-    protected boolean copy(Object src, int srcPos, Object dest, int destPos, int count) {
-      long bytes = bytes(service, src, srcPos, dest, destPos, count);
-      if (bytes > 0) {
-        service.census().copies().add(false, bytes);
-        long begun = service.meter().begin(count);
+        service.meter().count(bytes);
+      } else if (bytes > 0 && service.comparison != null && service.isOpen()) {
         System.arraycopy(src, srcPos, dest, destPos, count);
-        service.meter().end(begun, bytes);
+      } else {
+        return false;
       }
-      return bytes > 0;
+      CopySites.copied(service, bytes, Threshold.NATIVE_FROM);
+      return true;
     }
   }
 }

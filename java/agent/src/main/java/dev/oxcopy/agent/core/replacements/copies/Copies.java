@@ -1,13 +1,13 @@
 package dev.oxcopy.agent.core.replacements.copies;
 
-import dev.oxcopy.agent.core.replacements.Limits;
 import dev.oxcopy.agent.core.replacements.Replacement;
 import dev.oxcopy.agent.core.replacements.Service;
 import dev.oxcopy.agent.core.report.Kind;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
+import dev.oxcopy.agent.core.rewrite.ClassFiles;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.agent.core.rewrite.CopyRewriter;
-import dev.oxcopy.agent.core.rewrite.Templates;
+import dev.oxcopy.internal.copy.CopyRouter;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.nio.LongBuffer;
@@ -40,23 +40,34 @@ abstract class Copies extends Replacement {
   }
 
   @Override
+  public final List<String> advisedOptions() {
+    return CopySites.options();
+  }
+
+  @Override
+  public final @Nullable String link() {
+    CopyRouter.start();
+    return null;
+  }
+
+  @Override
   public final List<String> owners() {
     return List.of();
   }
 
   @Override
-  public final void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public final void place(ClassEdit owner) throws Unrecognized {
     throw new Unrecognized();
   }
 
   @Override
-  public final Map<String, Integer> thresholds(Limits limits, boolean profile) {
+  public final Map<String, Integer> thresholds() {
     return Map.of("anyFrom", BIG_BYTES / Long.BYTES);
   }
 
   /** Runs the nested class {@code Sample}, rewritten as an application's class would be. */
   @Override
-  public final List<Object> answers(boolean profile)
+  public final List<Object> answers()
       throws IOException, AnalyzerException, ReflectiveOperationException {
     if (sample == null) {
       sample = rewrittenSample();
@@ -75,7 +86,7 @@ abstract class Copies extends Replacement {
     for (String call : replacedCalls()) {
       hooks.put(call, hook());
     }
-    byte[] original = Templates.read(Type.getInternalName(getClass()) + "$Sample");
+    byte[] original = ClassFiles.read(Type.getInternalName(getClass()) + "$Sample");
     byte[] rewritten = CopyRewriter.rewrite(original, hooks).classFile();
     Class<?> type = MethodHandles.lookup().defineHiddenClass(rewritten, true).lookupClass();
     return (BiFunction<long[], long[], long[]>) type.getDeclaredConstructor().newInstance();
@@ -84,7 +95,7 @@ abstract class Copies extends Replacement {
   /** The bytes in a copy of so many elements, or 0 if a worker should decline it. */
   static long bytes(Service service, Object array, int count) {
     long bytes = (long) count * width(array);
-    return service.isOpen() && bytes >= (service.isTesting() ? 1 : BIG_BYTES) ? bytes : 0;
+    return bytes >= (service.isTesting() ? 1 : BIG_BYTES) ? bytes : 0;
   }
 
   /** The bytes of an element, or 0 for anything but a primitive array. */

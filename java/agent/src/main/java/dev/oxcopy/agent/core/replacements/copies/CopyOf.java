@@ -6,6 +6,7 @@ import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.replacements.Service;
+import dev.oxcopy.internal.config.Threshold;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
@@ -174,55 +175,36 @@ public final class CopyOf extends Copies {
     protected @Nullable Object copy(Object original, int from, int to) {
       int count = count(original, from, to);
       long bytes = bytes(service, original, count);
-      if (bytes == 0) {
+      boolean rust = bytes > 0 && service.takes(bytes);
+      if (!rust && (bytes == 0 || service.comparison == null || !service.isOpen())) {
         return null;
       }
-      long begun = service.meter().begin(count);
-      Object copy = routed(original, from, to);
-      service.meter().end(begun, bytes);
+      Object copy = copy(original, from, to, rust);
+      if (rust) {
+        service.meter().count(bytes);
+      }
+      CopySites.copied(service, bytes, Threshold.COPY_OF_FROM);
       return copy;
     }
 
-    private static Object routed(Object original, int from, int to) {
+    private static Object copy(Object original, int from, int to, boolean rust) {
       if (original instanceof byte[] array) {
-        return Intrinsics.copyOfRange(array, from, to);
+        return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
       } else if (original instanceof char[] array) {
-        return Intrinsics.copyOfRange(array, from, to);
+        return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
       } else if (original instanceof short[] array) {
-        return Intrinsics.copyOfRange(array, from, to);
+        return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
       } else if (original instanceof int[] array) {
-        return Intrinsics.copyOfRange(array, from, to);
+        return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
       } else if (original instanceof long[] array) {
-        return Intrinsics.copyOfRange(array, from, to);
+        return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
       } else if (original instanceof float[] array) {
-        return Intrinsics.copyOfRange(array, from, to);
+        return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
       } else if (original instanceof double[] array) {
-        return Intrinsics.copyOfRange(array, from, to);
+        return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
       }
-      return Intrinsics.copyOfRange((boolean[]) original, from, to);
-    }
-  }
-
-  static final class Profiler extends Hook {
-    private final Service service;
-
-    Profiler(Service service) {
-      this.service = service;
-    }
-
-    @Override
-    protected @Nullable Object copy(Object original, int from, int to) {
-      int count = count(original, from, to);
-      long bytes = bytes(service, original, count);
-      if (bytes == 0) {
-        return null;
-      }
-      service.census().copies().add(true, bytes);
-      long begun = service.meter().begin(count);
-      Object copy = Array.newInstance(original.getClass().getComponentType(), to - from);
-      System.arraycopy(original, from, copy, 0, count);
-      service.meter().end(begun, bytes);
-      return copy;
+      boolean[] array = (boolean[]) original;
+      return rust ? Intrinsics.copyOfRange(array, from, to) : Arrays.copyOfRange(array, from, to);
     }
   }
 }

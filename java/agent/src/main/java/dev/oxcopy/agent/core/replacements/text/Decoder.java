@@ -7,12 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.oxcopy.agent.core.boot.Fallible;
 import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hooks;
-import dev.oxcopy.agent.core.replacements.Limits;
-import dev.oxcopy.agent.core.replacements.Replacement;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.replacements.Service.Visit;
-import dev.oxcopy.agent.core.report.Kind;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.utf8.Offload;
@@ -26,9 +21,9 @@ import java.util.List;
 import java.util.Map;
 
 /** The two loops of the UTF-8 decoder. */
-public final class Decoder extends Replacement {
+public final class Decoder extends TextReplacement {
   public Decoder() {
-    super("CharsetDecoder", Kind.TEXT, "UTF-8; Readers, Charset.decode, heap and direct buffers");
+    super("CharsetDecoder", "UTF-8; Readers, Charset.decode, heap and direct buffers");
   }
 
   @Override
@@ -37,18 +32,18 @@ public final class Decoder extends Replacement {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public void place(ClassEdit owner) throws Unrecognized {
     String buffers = "Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;";
     TextSites.coder(owner, hook(), "decode", buffers, "decodeASCII", "uncheckedDecodeASCII");
   }
 
   @Override
-  public Map<String, Integer> thresholds(Limits limits, boolean profile) {
-    return Map.of("anyFrom", profile ? 1 : limits.decodeFrom());
+  public Map<String, Integer> thresholds() {
+    return Map.of("anyFrom", Math.max(Offload.decodeFrom(), 1));
   }
 
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     for (byte[] bytes : TextSamples.bytes()) {
       for (CodingErrorAction action : List.of(REPORT, REPLACE)) {
@@ -148,39 +143,10 @@ public final class Decoder extends Replacement {
 
     @Override
     protected void decode(ByteBuffer src, CharBuffer dst, boolean replace) {
-      if (service.isOpen()) {
-        Meter meter = service.meter();
+      if (service.takes(Math.min(src.remaining(), dst.remaining()))) {
         int from = src.position();
-        long begun = meter.begin(Math.min(src.remaining(), dst.remaining()));
         Offload.decode(src, dst, replace);
-        meter.endOrDecline(begun, src.position() - from);
-      }
-    }
-  }
-
-  static final class Profiler extends Hook {
-    private final Service service;
-
-    Profiler(Service service) {
-      this.service = service;
-    }
-
-    @Override
-    protected void decode(ByteBuffer src, CharBuffer dst, boolean replace) {
-      Visit visit = service.visit();
-      if (visit == null) {
-        return;
-      }
-      try {
-        int from = src.position();
-        int size = Math.min(src.remaining(), dst.remaining());
-        Meter meter = service.meterIf(size >= service.limits.decodeFrom());
-        long begun = meter.begin(size);
-        UTF_8.newDecoder().onMalformedInput(replace ? REPLACE : REPORT).decode(src, dst, false);
-        meter.endOrDecline(begun, src.position() - from);
-        service.census().texts().add(src, from, src.position());
-      } finally {
-        visit.active = false;
+        service.meter().countOrDecline(src.position() - from);
       }
     }
   }

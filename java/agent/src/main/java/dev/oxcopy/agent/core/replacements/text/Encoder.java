@@ -5,12 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.oxcopy.agent.core.boot.Fallible;
 import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hooks;
-import dev.oxcopy.agent.core.replacements.Limits;
-import dev.oxcopy.agent.core.replacements.Replacement;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.replacements.Service.Visit;
-import dev.oxcopy.agent.core.report.Kind;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.utf8.Offload;
@@ -22,9 +17,9 @@ import java.util.List;
 import java.util.Map;
 
 /** The two loops of the UTF-8 encoder. */
-public final class Encoder extends Replacement {
+public final class Encoder extends TextReplacement {
   public Encoder() {
-    super("CharsetEncoder", Kind.TEXT, "UTF-8; Writers, PrintStream, heap and direct buffers");
+    super("CharsetEncoder", "UTF-8; Writers, PrintStream, heap and direct buffers");
   }
 
   @Override
@@ -33,18 +28,18 @@ public final class Encoder extends Replacement {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public void place(ClassEdit owner) throws Unrecognized {
     String buffers = "Ljava/nio/CharBuffer;Ljava/nio/ByteBuffer;";
     TextSites.coder(owner, hook(), "encode", buffers, "encodeASCII", "uncheckedEncodeASCII");
   }
 
   @Override
-  public Map<String, Integer> thresholds(Limits limits, boolean profile) {
-    return Map.of("anyFrom", profile ? 1 : limits.encodeFrom());
+  public Map<String, Integer> thresholds() {
+    return Map.of("anyFrom", Math.max(Offload.encodeFrom(), 1));
   }
 
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     for (String text : TextSamples.TEXTS) {
       for (CharBuffer src : List.of(CharBuffer.wrap(text.toCharArray()), CharBuffer.wrap(text))) {
@@ -114,39 +109,10 @@ public final class Encoder extends Replacement {
 
     @Override
     protected void encode(CharBuffer src, ByteBuffer dst) {
-      if (service.isOpen()) {
-        Meter meter = service.meter();
+      if (service.takes(Math.min(src.remaining(), dst.remaining()))) {
         int from = dst.position();
-        long begun = meter.begin(Math.min(src.remaining(), dst.remaining()));
         Offload.encode(src, dst);
-        meter.endOrDecline(begun, dst.position() - from);
-      }
-    }
-  }
-
-  static final class Profiler extends Hook {
-    private final Service service;
-
-    Profiler(Service service) {
-      this.service = service;
-    }
-
-    @Override
-    protected void encode(CharBuffer src, ByteBuffer dst) {
-      Visit visit = service.visit();
-      if (visit == null) {
-        return;
-      }
-      try {
-        int from = dst.position();
-        int size = Math.min(src.remaining(), dst.remaining());
-        Meter meter = service.meterIf(size >= service.limits.encodeFrom());
-        long begun = meter.begin(size);
-        UTF_8.newEncoder().encode(src, dst, false);
-        meter.endOrDecline(begun, dst.position() - from);
-        service.census().texts().add(dst, from, dst.position());
-      } finally {
-        visit.active = false;
+        service.meter().countOrDecline(dst.position() - from);
       }
     }
   }

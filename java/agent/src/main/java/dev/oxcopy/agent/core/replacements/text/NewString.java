@@ -7,6 +7,7 @@ import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import java.util.ArrayList;
 import java.util.List;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The constructor that decodes, and replaces errors. */
 public final class NewString extends StringDecoding {
@@ -15,16 +16,19 @@ public final class NewString extends StringDecoding {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
-    // The first descriptor is that of 21 and 25, and the second that of 17.
-    TextSites.decode(
-        owner.method(
-            "<init>", "(Ljava/nio/charset/Charset;[BII)V", "([BIILjava/nio/charset/Charset;)V"),
-        hook());
+  public void place(ClassEdit owner) throws Unrecognized {
+    // After JDK 25 the constructor calls a static method. Of the others, the second is that of 17.
+    String decoder = "([BII)Ljava/lang/String;";
+    MethodNode method =
+        owner.has("utf8", decoder)
+            ? owner.method("utf8", decoder)
+            : owner.method(
+                "<init>", "(Ljava/nio/charset/Charset;[BII)V", "([BIILjava/nio/charset/Charset;)V");
+    TextSites.decode(method, hook(), "lenient");
   }
 
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     for (byte[] bytes : TextSamples.bytes()) {
       answers.add(new String(bytes, UTF_8));

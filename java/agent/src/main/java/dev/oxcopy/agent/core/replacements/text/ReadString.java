@@ -12,19 +12,19 @@ public final class ReadString extends StringDecoding {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
-    // The first descriptor is that of 21 and 25, and the second that of 17.
-    TextSites.decode(
-        owner.method(
-            "newStringUTF8NoRepl", "([BIIZ)Ljava/lang/String;", "([BII)Ljava/lang/String;"),
-        hook());
+  public void place(ClassEdit owner) throws Unrecognized {
+    // The name changes after JDK 25. The descriptor with a flag is that of 21 and 25.
+    String plain = "([BII)Ljava/lang/String;";
+    String name =
+        owner.has("newStringUTF8OrThrow", plain) ? "newStringUTF8OrThrow" : "newStringUTF8NoRepl";
+    TextSites.decode(owner.method(name, "([BIIZ)Ljava/lang/String;", plain), hook(), "strict");
   }
 
   @Override
-  public List<Object> answers(boolean profile) throws ReflectiveOperationException {
+  public List<Object> answers() throws ReflectiveOperationException {
     List<Object> answers = new ArrayList<>();
     for (byte[] bytes : TextSamples.bytes()) {
-      answers.add(TextSamples.strictly("newStringNoRepl", bytes));
+      answers.add(TextSamples.strictly("newString", bytes));
     }
     return answers;
   }

@@ -1,27 +1,19 @@
 package dev.oxcopy.agent.core.replacements.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.oxcopy.agent.core.boot.Fallible;
 import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hooks;
-import dev.oxcopy.agent.core.replacements.Limits;
-import dev.oxcopy.agent.core.replacements.Replacement;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.replacements.Service.Visit;
-import dev.oxcopy.agent.core.report.Kind;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.internal.utf8.Offload;
 import dev.oxcopy.internal.utf8.Utf8Guards;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decoding to a whole string, which the JDK has in a lenient form and a strict one. */
-abstract class StringDecoding extends Replacement {
+abstract class StringDecoding extends TextReplacement {
   StringDecoding(String name, String about) {
-    super(name, Kind.TEXT, about);
+    super(name, about);
   }
 
   @Override
@@ -30,9 +22,8 @@ abstract class StringDecoding extends Replacement {
   }
 
   @Override
-  public final Map<String, Integer> thresholds(Limits limits, boolean profile) {
-    return Map.of(
-        "anyFrom", profile ? 1 : limits.decodeFrom(), "wideFrom", limits.decodeWideFrom());
+  public final Map<String, Integer> thresholds() {
+    return from(Offload.decodeFrom(), Offload.decodeWideFrom());
   }
 
   @Override
@@ -80,45 +71,12 @@ abstract class StringDecoding extends Replacement {
 
     @Override
     protected @Nullable String decode(byte[] bytes, int from, int to, boolean strict) {
-      if (!service.isOpen()) {
+      if (!service.takes(to - from)) {
         return null;
       }
-      Meter meter = service.meter();
-      long begun = meter.begin(to - from);
       String text = FullHeap.check(Offload.decode(bytes, from, to, strict), strict);
-      meter.endOrDecline(begun, text == null ? 0 : to - from);
+      service.meter().countOrDecline(text == null ? 0 : to - from);
       return text;
-    }
-  }
-
-  static final class Profiler extends Hook {
-    private final Service service;
-
-    Profiler(Service service) {
-      this.service = service;
-    }
-
-    @Override
-    protected @Nullable String decode(byte[] bytes, int from, int to, boolean strict) {
-      Visit visit = service.visit();
-      if (visit == null) {
-        return null;
-      }
-      try {
-        service.census().texts().add(ByteBuffer.wrap(bytes), from, to);
-        Limits limits = service.limits;
-        Meter meter =
-            service.meterIf(
-                Utf8Guards.isWorthDecoding(
-                    bytes, from, to, limits.decodeFrom(), limits.decodeWideFrom()));
-        long begun = meter.begin(to - from);
-        String text = new String(bytes, from, to - from, UTF_8);
-        boolean declined = strict && text.indexOf(0xFFFD) >= 0;
-        meter.endOrDecline(begun, declined ? 0 : to - from);
-        return declined ? null : text;
-      } finally {
-        visit.active = false;
-      }
     }
   }
 }

@@ -29,8 +29,13 @@ final class TextSamples {
   }
 
   /** Calls what {@code Files.readString} or {@code writeString} calls, with no need of a file. */
-  static Object strictly(String name, Object input) throws ReflectiveOperationException {
-    Method method = String.class.getDeclaredMethod(name, input.getClass(), Charset.class);
+  static Object strictly(String verb, Object input) throws ReflectiveOperationException {
+    Method method;
+    try {
+      method = String.class.getDeclaredMethod(verb + "NoRepl", input.getClass(), Charset.class);
+    } catch (NoSuchMethodException afterJdk25) {
+      method = String.class.getDeclaredMethod(verb + "OrThrow", input.getClass(), Charset.class);
+    }
     method.setAccessible(true);
     try {
       Object result = method.invoke(null, input, UTF_8);

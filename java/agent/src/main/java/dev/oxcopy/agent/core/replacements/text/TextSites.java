@@ -31,8 +31,8 @@ final class TextSites {
 
   private TextSites() {}
 
-  /** The constructor that decodes, or its strict twin, which is a static method. */
-  static void decode(MethodNode method, String hook) throws Unrecognized {
+  /** The constructor that decodes, or a static method that does, with the hook's method for it. */
+  static void decode(MethodNode method, String hook, String call) throws Unrecognized {
     boolean constructor = method.name.equals("<init>");
     Code code = new Code(method);
     int scan = code.firstCall("hasNegatives", "countPositives");
@@ -49,9 +49,7 @@ final class TextSites {
         notAscii == notCompact ? List.of(notAscii) : List.of(notAscii, notCompact)) {
       require(code.isReachedOnlyFrom(place, scan - 4, branch));
       int[] range = {code.slot(scan - 3), code.slot(scan - 2), code.slot(scan - 1)};
-      Insert out =
-          new Insert(hook)
-              .call(constructor ? "lenient" : "strict", "([BII)Ljava/lang/String;", range);
+      Insert out = new Insert(hook).call(call, "([BII)Ljava/lang/String;", range);
       method.instructions.insert(
           place, constructor ? out.becomeUnlessNull() : out.returnUnlessNull());
     }

@@ -30,7 +30,7 @@ public final class Deflation extends ZipStreams {
 
   /** The bytes may differ, so the answers are the header and what the bytes inflate to. */
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     Deflater deflater = new Deflater();
     for (int stream = 0; stream < 2; stream++) {

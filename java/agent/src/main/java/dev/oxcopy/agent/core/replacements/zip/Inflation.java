@@ -27,7 +27,7 @@ public final class Inflation extends ZipStreams {
   }
 
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     if (packed == null) {
       Deflater deflater = new Deflater();
       packed = ZipSamples.deflate(deflater);

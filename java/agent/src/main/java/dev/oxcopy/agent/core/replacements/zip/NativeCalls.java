@@ -3,20 +3,23 @@ package dev.oxcopy.agent.core.replacements.zip;
 import static dev.oxcopy.agent.core.rewrite.Code.require;
 import static org.objectweb.asm.Opcodes.ACC_NATIVE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ATHROW;
 import static org.objectweb.asm.Opcodes.DUP2;
 import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.I2L;
 import static org.objectweb.asm.Opcodes.IAND;
+import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.IFEQ;
 import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.IF_ICMPNE;
+import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.L2I;
 import static org.objectweb.asm.Opcodes.LCMP;
 import static org.objectweb.asm.Opcodes.LCONST_0;
 import static org.objectweb.asm.Opcodes.LLOAD;
-import static org.objectweb.asm.Opcodes.LSTORE;
 import static org.objectweb.asm.Opcodes.LUSHR;
 import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.POP2;
@@ -73,11 +76,11 @@ final class NativeCalls {
       for (MethodInsnNode call : calls(method)) {
         boolean works = call.getOpcode() != INVOKESTATIC;
         require(!works || (method.access & ACC_STATIC) == 0);
-        if (profile && works) {
-          time(method, call);
-        } else if (!profile && call.name.equals("init")) {
+        if (profile) {
+          time(method, call, works);
+        } else if (call.name.equals("init")) {
           openInRustFirst(method, call);
-        } else if (!profile) {
+        } else {
           divert(method, call, works);
         }
       }
@@ -188,18 +191,54 @@ final class NativeCalls {
   }
 
   /** For a profile: the JDK's native runs between two calls of the hook. */
-  private void time(MethodNode method, MethodInsnNode call) {
+  private void time(MethodNode method, MethodInsnNode call, boolean works) {
+    if (call.name.equals("getAdler") || call.name.startsWith("setDictionary")) {
+      return;
+    }
     Type[] types = Type.getArgumentTypes(call.desc);
     Insert out = new Insert(hook);
-    int[] arguments = out.store(types, method.maxLocals + 2);
-    // The input's size follows the stream and either an address, or an array and an offset.
-    out.call("before", "(I)J", arguments[types[1].getSort() == Type.ARRAY ? 3 : 2]);
-    out.visitVarInsn(LSTORE, method.maxLocals);
+    int[] arguments = out.store(types, method.maxLocals);
+    out.call("before", "()V");
     call.accept(out.load(types, arguments));
-    out.visitInsn(DUP2);
-    out.visitVarInsn(LLOAD, method.maxLocals);
-    out.call("after", "(JJ)V");
+    if (works) {
+      out.visitInsn(DUP2);
+      pushWork(out, types, arguments, call.name.startsWith("deflate"));
+      out.call("worked", "(JJ[BJIIII)V");
+    } else if (call.name.equals("init")) {
+      out.visitInsn(DUP2);
+      // An inflater has no level or strategy.
+      for (int missing = types.length; missing < 3; missing++) {
+        out.visitInsn(ICONST_0);
+      }
+      out.load(types, arguments).call("opened", "(JIIZ)V");
+    } else {
+      out.load(types, arguments).visitLdcInsn(call.name.equals("reset") ? 1 : 0);
+      out.call("finished", "(JZ)V");
+    }
     replace(method, call, out);
+  }
+
+  /** Pushes the stream, the input in the form of {@link ZipNatives}, the room, and two more. */
+  private static void pushWork(Insert out, Type[] types, int[] arguments, boolean deflates) {
+    boolean array = types[1].getSort() == Type.ARRAY;
+    out.visitVarInsn(LLOAD, arguments[0]);
+    if (array) {
+      out.visitVarInsn(ALOAD, arguments[1]);
+      out.visitVarInsn(ILOAD, arguments[2]);
+      out.visitInsn(I2L);
+    } else {
+      out.visitInsn(ACONST_NULL);
+      out.visitVarInsn(LLOAD, arguments[1]);
+    }
+    out.visitVarInsn(ILOAD, arguments[array ? 3 : 2]);
+    int room = arguments.length - (deflates ? 3 : 1);
+    for (int i = room; i < room + 3; i++) {
+      if (i < arguments.length) {
+        out.visitVarInsn(ILOAD, arguments[i]);
+      } else {
+        out.visitInsn(ICONST_0);
+      }
+    }
   }
 
   private static void replace(MethodNode method, MethodInsnNode call, Insert code) {

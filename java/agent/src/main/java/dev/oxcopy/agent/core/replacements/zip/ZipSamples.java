@@ -12,7 +12,6 @@ import java.util.zip.Inflater;
 final class ZipSamples {
   static final byte[] DICTIONARY = "a stream, a block, a window".getBytes(ISO_8859_1);
 
-  /** Long enough for a call to be timed, so that the meter's clock is linked too. */
   static final byte[] PLAIN =
       "a stream of blocks, and a window of 32 KiB; ".repeat(400).getBytes(ISO_8859_1);
 

@@ -7,7 +7,6 @@ import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.replacements.Replacement;
 import dev.oxcopy.agent.core.replacements.Service;
 import dev.oxcopy.agent.core.report.Kind;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import java.util.HashSet;
@@ -42,7 +41,25 @@ abstract class ZipStreams extends Replacement {
   }
 
   @Override
-  public final void place(ClassEdit edit, boolean profile) throws Unrecognized {
+  public final void place(ClassEdit edit) throws Unrecognized {
+    calls().rewrite(edit, false);
+  }
+
+  /**
+   * A stream can't change sides, so in a profile all are the JDK's, and some have {@link Twins}.
+   */
+  @Override
+  public final void placeForProfile(ClassEdit edit, int mark) throws Unrecognized {
+    calls().rewrite(edit, true);
+  }
+
+  /** A stream stays with the side that opened it, and its size is not known then. */
+  @Override
+  public final boolean startsIdle() {
+    return false;
+  }
+
+  private NativeCalls calls() {
     Set<String> natives = new HashSet<>(ownNatives());
     natives.addAll(
         List.of(
@@ -51,18 +68,12 @@ abstract class ZipStreams extends Replacement {
             "getAdler(J)I",
             "reset(J)V",
             "end(J)V"));
-    new NativeCalls(owner, natives, hook()).rewrite(edit, profile);
+    return new NativeCalls(owner, natives, hook());
   }
 
   @Override
   public final Class<?> template() {
     return ZipStreams.class;
-  }
-
-  /** A profile rewrites the calls in another way, and so never asks the worker to open a stream. */
-  @Override
-  public final boolean hasProfiler() {
-    return false;
   }
 
   @Override
@@ -176,21 +187,44 @@ abstract class ZipStreams extends Replacement {
       return new InternalError("stream error");
     }
 
-    // In a profile these two stand round the JDK's own native.
+    // In a profile the first of these comes before each of the JDK's natives, and another after it.
 
     @Fallible
-    static long before(int size) {
-      return worker.begin(size);
+    static void before() {
+      worker.begin();
     }
 
     @Fallible
-    static void after(long result, long begun) {
-      worker.count(result, begun);
+    static void opened(long stream, int level, int strategy, boolean raw) {
+      worker.afterOpen(stream, level, strategy, raw);
     }
 
-    protected abstract long begin(int size);
+    @Fallible
+    static void worked(
+        long result, long stream, byte[] in, long from, int size, int room, int flush, int params) {
+      worker.afterWork(result, stream, in, from, size, room, flush, params);
+    }
 
-    protected abstract void count(long result, long begun);
+    @Fallible
+    static void finished(long stream, boolean restarts) {
+      worker.afterFinish(stream, restarts);
+    }
+
+    protected abstract void begin();
+
+    protected abstract void afterOpen(long stream, int level, int strategy, boolean raw);
+
+    protected abstract void afterWork(
+        long result,
+        long stream,
+        byte @Nullable [] in,
+        long from,
+        int size,
+        int room,
+        int flush,
+        int params);
+
+    protected abstract void afterFinish(long stream, boolean restarts);
 
     protected abstract long openInflater(boolean raw);
 
@@ -230,13 +264,14 @@ abstract class ZipStreams extends Replacement {
 
   /** It counts plain bytes: an inflater's output, and a deflater's input. */
   static final class Worker extends Hook {
-    /** Bytes of input from which a call takes microseconds, and is always timed. */
-    private static final int HEAVY_CALL = 512;
-
     private final Service service;
+
+    /** Null unless this is a profile. */
+    private final @Nullable Twins twins;
 
     Worker(Service service) {
       this.service = service;
+      twins = service.comparison == null ? null : new Twins(service);
     }
 
     @Override
@@ -261,8 +296,6 @@ abstract class ZipStreams extends Replacement {
         byte @Nullable [] out,
         long at,
         int room) {
-      Meter meter = service.meter();
-      long begun = meter.begin(size >= HEAVY_CALL && room >= HEAVY_CALL);
       long result;
       if (room <= ZipNatives.FEW && size <= ZipNatives.FEW_INPUT && out != null) {
         // No call may come between the native and these stores, as it could overflow the stack.
@@ -276,14 +309,13 @@ abstract class ZipStreams extends Replacement {
         result = ZipNatives.inflate(stream, in, from, size, out, at, room);
       }
       try {
-        meter.end(begun, result >>> NativeCalls.COUNT_BITS & Integer.MAX_VALUE);
+        service.meter().count(result >>> NativeCalls.COUNT_BITS & Integer.MAX_VALUE);
       } catch (StackOverflowError e) {
         // The stream has moved on, so the result must get back whatever becomes of the count.
       }
       return result;
     }
 
-    /** One call in many does a whole block's work, and a sample of the calls would miss it. */
     @Override
     protected long deflate(
         long stream,
@@ -295,11 +327,9 @@ abstract class ZipStreams extends Replacement {
         int room,
         int flush,
         int params) {
-      Meter meter = service.meter();
-      long begun = meter.begin(size >= HEAVY_CALL || flush != Deflater.NO_FLUSH);
       long result = ZipNatives.deflate(stream, in, from, size, out, at, room, flush, params);
       try {
-        meter.end(begun, result & Integer.MAX_VALUE);
+        service.meter().count(result & Integer.MAX_VALUE);
       } catch (StackOverflowError e) {
         // As above.
       }
@@ -307,16 +337,31 @@ abstract class ZipStreams extends Replacement {
     }
 
     @Override
-    protected long begin(int size) {
-      return service.isOpen() ? service.meter().begin(size >= HEAVY_CALL) : Meter.UNTIMED;
+    protected void begin() {
+      twins.begin();
     }
 
     @Override
-    protected void count(long result, long begun) {
-      if (service.isOpen()) {
-        long plain = service.kind == Kind.INFLATING ? result >>> NativeCalls.COUNT_BITS : result;
-        service.meter().end(begun, plain & Integer.MAX_VALUE);
-      }
+    protected void afterOpen(long stream, int level, int strategy, boolean raw) {
+      twins.opened(stream, level, strategy, raw);
+    }
+
+    @Override
+    protected void afterWork(
+        long result,
+        long stream,
+        byte @Nullable [] in,
+        long from,
+        int size,
+        int room,
+        int flush,
+        int params) {
+      twins.worked(result, stream, in, from, size, room, flush, params);
+    }
+
+    @Override
+    protected void afterFinish(long stream, boolean restarts) {
+      twins.finished(stream, restarts);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.oxcopy.agent.core.rewrite;
+package dev.oxcopy.agent.generate;
 
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
@@ -11,8 +11,12 @@ import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.LCONST_0;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
+import dev.oxcopy.agent.core.replacements.Replacement;
+import dev.oxcopy.agent.core.replacements.Replacements;
+import dev.oxcopy.agent.core.rewrite.ClassFiles;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,24 +31,25 @@ import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Turns the hooks and workers, as javac wrote them, into the classes that the JVM is given. */
+/**
+ * Turns the hooks and workers, as javac wrote them, into the classes that the JVM is given. The
+ * build runs this, so that a start-up does not have to.
+ */
 public final class Templates {
   private static final String BOOT = "dev/oxcopy/agent/core/boot/";
   private static final String HOTSPOT = "jdk/internal/vm/annotation/";
   private static final String FALLIBLE = "L" + HOTSPOT + "DontInline;";
 
-  /** The superclass of the hooks. */
-  public static final String HOOKS = BOOT + "Hooks";
+  private static final String HOOKS = BOOT + "Hooks";
 
-  /** The library's tests of which text is worth a call. The hooks get a copy that they can see. */
-  public static final String TEXT_GUARDS = "dev/oxcopy/internal/utf8/Utf8Guards";
+  private static final String TEXT_GUARDS = "dev/oxcopy/internal/utf8/Utf8Guards";
 
   private static final Map<String, String> SHARED_NAMES =
       Map.of(
           HOOKS,
-          "java/lang/OxcopyHooks",
+          ClassFiles.HOOKS,
           TEXT_GUARDS,
-          "java/lang/OxcopyText",
+          ClassFiles.TEXT_GUARDS,
           BOOT + "ForceInline",
           HOTSPOT + "ForceInline",
           BOOT + "Fallible",
@@ -54,22 +59,28 @@ public final class Templates {
 
   private Templates() {}
 
-  /** One of the agent's own class files, by internal name. */
-  public static byte[] read(String name) throws IOException {
-    try (InputStream in = Templates.class.getResourceAsStream("/" + name + ".class")) {
-      if (in == null) {
-        throw new IOException("the agent has no class " + name);
-      }
-      return in.readAllBytes();
+  /** Takes the folder to write to. */
+  public static void main(String[] args) throws IOException {
+    Path folder = Path.of(args[0]);
+    write(folder, HOOKS, Map.of());
+    write(folder, TEXT_GUARDS, Map.of());
+    for (Replacement replacement : Replacements.ALL) {
+      String hook = Type.getInternalName(replacement.template()) + "$Hook";
+      String worker = Type.getInternalName(replacement.template()) + "$Worker";
+      Map<String, String> names =
+          Map.of(hook, replacement.hook(), worker, replacement.worker().replace('.', '/'));
+      write(folder, hook, names);
+      write(folder, worker, names);
     }
   }
 
-  /** A class with the shared names and these others changed, and its handlers written out. */
-  public static byte[] instantiate(String template, Map<String, String> names) throws IOException {
+  /** Writes a class with the shared names and these others changed, and its handlers added. */
+  private static void write(Path folder, String template, Map<String, String> names)
+      throws IOException {
     Map<String, String> all = new HashMap<>(SHARED_NAMES);
     all.putAll(names);
     ClassNode node = new ClassNode();
-    new ClassReader(read(template))
+    new ClassReader(ClassFiles.read(template))
         .accept(new ClassRemapper(node, new SimpleRemapper(ASM9, all)), 0);
     // Under its new name it is nested in nothing.
     node.nestHostClass = null;
@@ -83,7 +94,9 @@ public final class Templates {
     }
     ClassWriter writer = new ClassWriter(0);
     node.accept(writer);
-    return writer.toByteArray();
+    Path file = folder.resolve(node.name + ".class");
+    Files.createDirectories(file.getParent());
+    Files.write(file, writer.toByteArray());
   }
 
   private static boolean isFallible(MethodNode method) {

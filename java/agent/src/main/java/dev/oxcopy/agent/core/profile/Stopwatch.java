@@ -1,0 +1,80 @@
+package dev.oxcopy.agent.core.profile;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+
+/**
+ * Times one thread's calls in CPU time.
+ *
+ * <p>Reading the CPU clock takes longer than most calls do. A call that was short by the wall clock
+ * was not kept waiting, so only a long one is checked against the CPU clock.
+ */
+public final class Stopwatch {
+  static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+  private static final ThreadLocal<Stopwatch> OWN = new ThreadLocal<>();
+  private static final long SHORT_NANOS = 50_000;
+
+  /** A start reads the CPU clock if the last reading is older than this. */
+  private static final long FRESH_NANOS = 100_000;
+
+  final Thread thread = Thread.currentThread();
+
+  /** For each replacement, a bit that says which side this thread's calls now go to. */
+  long sides;
+
+  /** Counts the starts, so that a caller can tell whether another has used the watch since. */
+  int starts;
+
+  private long seed = System.nanoTime() | 1;
+  private boolean running;
+  private long startedAt;
+  private long readAt = System.nanoTime() - 2 * FRESH_NANOS;
+
+  /** The CPU clock at {@link #readAt}. It is negative on a virtual thread, which has none. */
+  private long reading;
+
+  private Stopwatch() {
+    sides = random();
+  }
+
+  /** The current thread's. */
+  public static Stopwatch own() {
+    Stopwatch own = OWN.get();
+    if (own == null) {
+      own = new Stopwatch();
+      OWN.set(own);
+    }
+    return own;
+  }
+
+  public void start() {
+    starts++;
+    startedAt = System.nanoTime();
+    if (startedAt - readAt > FRESH_NANOS) {
+      reading = THREADS.getCurrentThreadCpuTime();
+      readAt = System.nanoTime();
+      startedAt = readAt;
+    }
+    running = true;
+  }
+
+  /** The nanoseconds since the start, or 0 if there was none. */
+  public long stop() {
+    long elapsed = running ? System.nanoTime() - startedAt : 0;
+    running = false;
+    if (elapsed < SHORT_NANOS || reading < 0) {
+      return elapsed;
+    }
+    long used = THREADS.getCurrentThreadCpuTime() - reading - (startedAt - readAt);
+    return Math.max(0, Math.min(used, elapsed));
+  }
+
+  /** Marsaglia's xorshift. The JDK's generators would share state with the application. */
+  public long random() {
+    seed ^= seed << 13;
+    seed ^= seed >>> 7;
+    seed ^= seed << 17;
+    return seed;
+  }
+}
