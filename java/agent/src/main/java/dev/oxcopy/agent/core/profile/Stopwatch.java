@@ -71,7 +71,7 @@ public final class Stopwatch {
   }
 
   /** Marsaglia's xorshift. The JDK's generators would share state with the application. */
-  public long random() {
+  long random() {
     seed ^= seed << 13;
     seed ^= seed >>> 7;
     seed ^= seed << 17;

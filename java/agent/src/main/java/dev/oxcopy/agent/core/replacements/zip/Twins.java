@@ -19,6 +19,12 @@ final class Twins {
   /** A twin of an endless stream is given up after this much time in Rust. */
   private static final long LONGEST_LIFE = SECOND / 2;
 
+  /**
+   * One stream after another gets a twin until they have taken this long. A twin on its own would
+   * find cold caches, and look far slower than Rust is in steady use.
+   */
+  private static final long BURST = SECOND / 40;
+
   /** Once there are samples enough, twins take one part in this many of a core. */
   private static final int LONGEST_REST = 100;
 
@@ -40,7 +46,9 @@ final class Twins {
   private volatile long freeAt = born;
 
   private long twin;
-  private long life;
+
+  /** Rust's time in this burst. */
+  private long spent;
 
   Twins(Service service) {
     this.service = service;
@@ -109,16 +117,10 @@ final class Twins {
     return nanos;
   }
 
-  /** Chance keeps the choice from falling in step with a program's loop. */
   private void offerTwin(long stream, Settings settings, long jdkNanos) {
-    if (service.isTesting() || (System.nanoTime() - freeAt >= 0 && isLucky())) {
+    if (service.isTesting() || System.nanoTime() - freeAt >= 0) {
       openTwin(stream, settings, jdkNanos);
     }
-  }
-
-  /** After a long rest the program has few streams, and the next may be its only one. */
-  private boolean isLucky() {
-    return (Stopwatch.own().random() & 3) == 0 || System.nanoTime() - freeAt > SECOND / 50;
   }
 
   private synchronized void openTwin(long stream, Settings settings, long jdkNanos) {
@@ -130,7 +132,6 @@ final class Twins {
             ? ZipNatives.openInflater(settings.raw)
             : ZipNatives.openDeflater(settings.level, settings.strategy, settings.raw);
     original = twin == 0 ? 0 : stream;
-    life = 0;
     compared(jdkNanos, watch.stop());
   }
 
@@ -164,7 +165,7 @@ final class Twins {
     if (done == size) {
       compared(jdkNanos, nanos);
     }
-    if (done < size || life > LONGEST_LIFE) {
+    if (done < size || spent > LONGEST_LIFE) {
       closeTwin(stream, 0);
     }
   }
@@ -179,13 +180,17 @@ final class Twins {
     ZipNatives.close(twin);
     compared(jdkNanos, watch.stop());
     long now = System.nanoTime();
-    freeAt = now + life * Math.min(1 + (now - born) / (2 * SECOND), LONGEST_REST);
+    freeAt = now;
+    if (spent >= BURST) {
+      freeAt += spent * Math.min(1 + (now - born) / (2 * SECOND), LONGEST_REST);
+      spent = 0;
+    }
   }
 
   /** A stream that has lain unused for a while, as in a pool, loses its twin to the next. */
   private void compared(long jdkNanos, long rustNanos) {
     if (!service.isTesting()) {
-      life += rustNanos;
+      spent += rustNanos;
       freeAt = System.nanoTime() + SECOND / 10;
       comparison.addTwin(jdkNanos, rustNanos);
     }
