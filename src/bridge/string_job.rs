@@ -30,14 +30,13 @@ enum Op {
     Find,
     /// Takes a char.
     FindLast,
-    LineEnd,
     /// These three read little-endian mappings, and take the first char that is mapped.
     LearnLower,
     LearnUpper,
     LearnFolded,
 }
 
-const OPS: [Op; 13] = {
+const OPS: [Op; 12] = {
     use Op::*;
     [
         Lower,
@@ -49,7 +48,6 @@ const OPS: [Op; 13] = {
         Mismatch,
         Find,
         FindLast,
-        LineEnd,
         LearnLower,
         LearnUpper,
         LearnFolded,
@@ -136,7 +134,6 @@ unsafe fn task<'a, T>(
             Op::ProbeReplace => Task::Probe(Change::Replace { from, to }, text),
             Op::Mismatch => Task::Mismatch(text, slice::from_raw_parts(second, len)),
             Op::FindLast => Task::FindLast(text, from),
-            Op::LineEnd => Task::LineEnd(text),
             _ => unreachable!("{op:?} takes bytes"),
         }
     }

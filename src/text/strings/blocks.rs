@@ -13,8 +13,7 @@ pub fn run<T: Unit, Long: Vector<T>, Short: Vector<T>>(task: Task<'_, T>) -> Cha
     let (Task::Change(_, text, _)
     | Task::Probe(_, text)
     | Task::Mismatch(text, _)
-    | Task::FindLast(text, _)
-    | Task::LineEnd(text)) = task;
+    | Task::FindLast(text, _)) = task;
     match text.len() {
         len if len >= Long::LANES => in_blocks::<T, Long>(task),
         len if len >= Short::LANES => in_blocks::<T, Short>(task),
@@ -29,7 +28,6 @@ fn in_blocks<T: Unit, V: Vector<T>>(task: Task<'_, T>) -> Changed {
         Task::Probe(change, src) => return changed::<T, V, false>(change, src, &mut []),
         Task::Mismatch(a, b) => mismatch::<T, V>(a, &b[..a.len()]),
         Task::FindLast(text, char) => find_last::<T, V>(text, char),
-        Task::LineEnd(text) => line_end::<T, V>(text),
     };
     Changed { done, flags: 0 }
 }
@@ -87,20 +85,6 @@ fn mismatch<T: Unit, V: Vector<T>>(a: &[T], b: &[T]) -> usize {
         let start = done.min(a.len() - V::LANES);
         done = start + V::LANES;
         if let Some(lane) = case::mismatch::<T, V>(&a[start..done], &b[start..done]) {
-            return start + lane;
-        }
-    }
-    done
-}
-
-#[inline(always)]
-fn line_end<T: Unit, V: Vector<T>>(text: &[T]) -> usize {
-    let mut done = 0;
-    while done < text.len() {
-        let start = done.min(text.len() - V::LANES);
-        done = start + V::LANES;
-        let chars = V::load(&text[start..]);
-        if let Some(lane) = chars.is(b'\n'.into()).or(chars.is(b'\r'.into())).first() {
             return start + lane;
         }
     }

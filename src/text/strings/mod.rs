@@ -63,6 +63,4 @@ pub enum Task<'a, T> {
     Mismatch(&'a [T], &'a [T]),
     /// The last place of a char, or the length.
     FindLast(&'a [T], u16),
-    /// The first `\n` or `\r`, or the length.
-    LineEnd(&'a [T]),
 }

@@ -104,10 +104,6 @@ fn check<T: Unit + std::fmt::Debug>(chars: &[u16], other: u16, run: impl Fn(Task
     );
     let last = text.iter().rposition(|&char| char.into() == other);
     assert_eq!(run(Task::FindLast(&text, other)).done, last.unwrap_or(len));
-    let end = text
-        .iter()
-        .position(|&char| matches!(char.into(), 0x0A | 0x0D));
-    assert_eq!(run(Task::LineEnd(&text)).done, end.unwrap_or(len));
 }
 
 proptest! {

@@ -1,18 +1,10 @@
 package dev.oxcopy.programs;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.LineNumberReader;
-import java.io.Reader;
-import java.io.StringReader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Random;
-import java.util.stream.Stream;
 
-/** Case, {@code replace}, searches and lines. All that a caller can see goes in the transcript. */
-record StringCases(Random random, Transcript log, Path file) {
+/** Case, {@code replace} and searches. All that a caller can see goes in the transcript. */
+record StringCases(Random random, Transcript log) {
   private static final String[] ALPHABETS = {
     "abc xyz", "AZ@[`{az \t", "café ÀÞþ×÷", "Жук ёЁ, ab", "\u0041\u4100\u0a0d\u0d0a\u010a\0", "Ÿ"
   };
@@ -36,9 +28,6 @@ record StringCases(Random random, Transcript log, Path file) {
       log.run("indexOf", () -> log.see(s.indexOf(part(s), index(s))));
       log.run("contains", () -> log.see(s.indexOf(part(s)), s.contains(part(s))));
     }
-    log.run("readLine", this::readLines);
-    log.run("Files.lines", this::linesOfFile);
-    log.run("a Reader that overcounts", this::overcount);
   }
 
   private void changed(String s, String result) {
@@ -58,55 +47,6 @@ record StringCases(Random random, Transcript log, Path file) {
     int count = s.length() - random.nextInt(20);
     log.see(s.equalsIgnoreCase(twin.toString()));
     log.see(s.regionMatches(true, skip, "." + twin, skip + 1, count));
-  }
-
-  /** Small buffers put a CR at their edge, and a mark moves their chars. */
-  private void readLines() throws IOException {
-    Reader in = new StringReader(lines());
-    int size = random.nextBoolean() ? 8192 : random.nextInt(1, 700);
-    BufferedReader reader =
-        random.nextBoolean() ? new BufferedReader(in, size) : new LineNumberReader(in, size);
-    for (String line; (line = reader.readLine()) != null; ) {
-      log.see(line, reader.ready());
-      if (random.nextInt(4) == 0) {
-        reader.mark(4000);
-        log.see(reader.read(), String.valueOf(reader.readLine()));
-        reader.reset();
-      }
-    }
-    log.see(reader instanceof LineNumberReader counting ? counting.getLineNumber() : 0);
-  }
-
-  private void linesOfFile() throws IOException {
-    Files.write(file, lines().getBytes("UTF-8"));
-    try (Stream<String> lines = Files.lines(file)) {
-      log.see(lines.toList(), Files.readAllLines(file));
-    }
-  }
-
-  private void overcount() throws IOException {
-    Reader faulty =
-        new StringReader("x".repeat(500)) {
-          @Override
-          public int read(char[] chars, int offset, int length) throws IOException {
-            return super.read(chars, offset, length) + 1000;
-          }
-        };
-    try {
-      log.see(new BufferedReader(faulty, random.nextInt(1, 500)).readLine());
-    } catch (ArrayIndexOutOfBoundsException e) {
-      // Compiled code may throw it with no message.
-      log.see(e.getClass());
-    }
-  }
-
-  private String lines() {
-    StringBuilder lines = new StringBuilder();
-    for (int count = random.nextInt(12); count > 0; count--) {
-      lines.append(text(random.nextInt(3) == 0 ? 1500 : 40));
-      lines.append(new String[] {"\n", "\r", "\r\n", "\n\r"}[random.nextInt(4)]);
-    }
-    return lines + text(20);
   }
 
   private String text(int longest) {

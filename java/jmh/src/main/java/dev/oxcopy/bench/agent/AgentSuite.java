@@ -36,12 +36,10 @@ public final class AgentSuite {
                 "wait")
             .note(
                 "A call does the job on 16 samples. The searches find nothing, replace finds every"
-                    + " space, and equalsIgnoreCase compares a text with itself in the other case."
-                    + " readLine reads 1,024 lines of UTF-8 from memory.")
+                    + " space, and equalsIgnoreCase compares a text with itself in the other case.")
             .rows("job=toLowerCase,toUpperCase", english + "," + russian.substring(5), "chars=1k")
             .rows("job=equalsIgnoreCase,replace,lastIndexOf", english, "chars=1k")
             .rows("job=indexOf", "text=ascii", "chars=64k")
-            .rows("job=readLine", "text=ascii", "chars=200")
             .touchedHeap("256m"),
         compared(
                 new Table(
@@ -50,10 +48,10 @@ public final class AgentSuite {
                     StringMethodsBench.class),
                 "wait")
             .note(
-                "A call does the job on 16 samples, or reads 4,096 lines. A job that ends in -near"
+                "A call does the job on 16 samples. A job that ends in -near"
                     + " has its answer within four chars of its start.")
             .rows("job=toLowerCase,equalsIgnoreCase,replace,lastIndexOf", english, "chars=8")
-            .rows("job=indexOf,readLine", english, "chars=16")
+            .rows("job=indexOf", english, "chars=16")
             .rows("job=equalsIgnoreCase-near,lastIndexOf-near", english, "chars=1k")
             .rows("job=indexOf-near", english, "chars=16k")
             .touchedHeap("256m"),

@@ -2,11 +2,7 @@ package dev.oxcopy.bench.agent;
 
 import dev.oxcopy.Intrinsics;
 import dev.oxcopy.bench.utf8.Texts;
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.soughtet.StandardCharsets;
 import java.util.Locale;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -34,8 +30,7 @@ public class StringMethodsBench extends Texts {
     COMPARE,
     REPLACE,
     FIND_LAST,
-    FIND,
-    READ
+    FIND
   }
 
   private Job kind;
@@ -45,7 +40,6 @@ public class StringMethodsBench extends Texts {
   private String[] others;
 
   private char[] sought;
-  private byte[] file;
   private int turn;
 
   /** A job that ends in {@code -near} finds its answer within a few chars. */
@@ -61,14 +55,13 @@ public class StringMethodsBench extends Texts {
           case "replace" -> Job.REPLACE;
           case "lastIndexOf" -> Job.FIND_LAST;
           case "indexOf" -> Job.FIND;
-          case "readLine" -> Job.READ;
           default -> throw new IllegalArgumentException(job);
         };
     samples = new String[Math.max(strings().length, BATCH)];
     others = new String[samples.length];
     sought = new char[samples.length];
     for (int i = 0; i < samples.length; i++) {
-      String s = strings()[i % strings().length].replace('\n', ' ').replace('\r', ' ');
+      String s = strings()[i % strings().length];
       samples[i] = s;
       sought[i] = near ? s.charAt(s.length() - 1 - i % 4) : ABSENT;
       if (kind == Job.FIND) {
@@ -79,15 +72,14 @@ public class StringMethodsBench extends Texts {
         others[i] = near ? other.replace(i % 4, i % 4 + 1, "\1").toString() : other.toString();
       }
     }
-    file = String.join("\n", samples).getBytes(StandardCharsets.UTF_8);
   }
 
   /** The JDK's own methods, which the agent may stand behind. */
   @Benchmark
-  public int run() throws IOException {
+  public int run() {
     int first = nextBatch();
     int sum = 0;
-    for (int i = first; i < first + BATCH && kind != Job.READ; i++) {
+    for (int i = first; i < first + BATCH; i++) {
       String s = samples[i];
       sum +=
           switch (kind) {
@@ -99,7 +91,7 @@ public class StringMethodsBench extends Texts {
             default -> s.indexOf(others[i]);
           };
     }
-    return kind == Job.READ ? readLines() : sum;
+    return sum;
   }
 
   @Benchmark
@@ -123,26 +115,14 @@ public class StringMethodsBench extends Texts {
 
   /** The JDK's methods and the library's must agree. */
   @TearDown
-  public void checkResult() throws IOException, ClassNotFoundException {
-    AgentSuite.requireHook("java.lang.OxcopyReadLine");
+  public void checkResult() throws ClassNotFoundException {
+    AgentSuite.requireHook("java.lang.OxcopyIndexOf");
     turn = 0;
     int jdk = run();
     turn = 0;
-    if (jdk != (kind == Job.READ ? samples.length * samples[0].length() : routed())) {
+    if (jdk != routed()) {
       throw new AssertionError("the benchmark's result is wrong");
     }
-  }
-
-  private int readLines() throws IOException {
-    int sum = 0;
-    try (BufferedReader reader =
-        new BufferedReader(
-            new InputStreamReader(new ByteArrayInputStream(file), StandardCharsets.UTF_8))) {
-      for (String line; (line = reader.readLine()) != null; ) {
-        sum += line.length();
-      }
-    }
-    return sum;
   }
 
   private int nextBatch() {

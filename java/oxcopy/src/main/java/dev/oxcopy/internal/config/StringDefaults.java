@@ -7,7 +7,7 @@ package dev.oxcopy.internal.config;
  * as a call into Rust would take, and Rust the rest.
  */
 public final class StringDefaults {
-  /** From here {@code lastIndexOf} reads words, and not chars. */
+  /** {@code lastIndexOf} reads so many chars one by one, and then words. */
   public static final int FIND_LAST_FROM = 48;
 
   /** From here {@code indexOf} makes up for the call. The JDK's own has vectors of 16 bytes. */
@@ -21,9 +21,6 @@ public final class StringDefaults {
 
   /** The JDK compares so many chars first. */
   public static final int NEAR_COMPARE = 8;
-
-  /** {@code readLine} reads words for so many chars. Rust needs a copy of them, on any JDK. */
-  public static final int NEAR_LINE_END = 384;
 
   private StringDefaults() {}
 

@@ -77,11 +77,6 @@ final class Scratch {
     return Utf8Natives.stringStep(job, slot, length, argument);
   }
 
-  long stringStep(int job, char[] chars, int from, int count) {
-    inputChars.put(0, chars, from, count);
-    return Utf8Natives.stringStep(job, slot, 2 * count, 0);
-  }
-
   /** Copies bytes into the output, for a job that reads it. */
   void load(byte[] bytes, int from, int length) {
     output.put(0, bytes, from, length);

@@ -123,20 +123,6 @@ final class StringJobs {
     return -1;
   }
 
-  /** The index of the first LF or CR, or else of a char before which there is none. */
-  static int lineEnd(char[] chars, int from, int to) {
-    int job = StringOp.on(StringOp.LINE_END, false);
-    for (int slice = 512; from < to; slice = Math.min(2 * slice, Scratch.INPUT / 2)) {
-      int count = Math.min(to - from, slice);
-      long step = StringSteps.scan(job, chars, from, count);
-      if (StringOp.offset(step) < 2 * count) {
-        return step == StringSteps.NONE ? from : from + StringOp.offset(step) / 2;
-      }
-      from += count;
-    }
-    return to;
-  }
-
   /** Allocates only once something is known to change, as the JDK does. */
   private static @Nullable String change(int op, byte[] value, boolean latin1, int argument) {
     byte[] result = StringSteps.changeAtOnce(op, value, latin1, argument);

@@ -82,8 +82,7 @@ final class StringLinks {
     }
     String wide = "Жук и жаба, ".repeat(4);
     return agrees(new String(all), new String(lower), new String(upper))
-        && agrees(wide, "жук и жаба, ".repeat(4), "ЖУК И ЖАБА, ".repeat(4))
-        && StringJobs.lineEnd(all, 1, all.length) == '\n';
+        && agrees(wide, "жук и жаба, ".repeat(4), "ЖУК И ЖАБА, ".repeat(4));
   }
 
   private static boolean agrees(String text, String lower, String upper) {

@@ -69,9 +69,4 @@ public final class StringOffload {
   public static int lastIndexOf(byte[] value, boolean latin1, char c, int from) {
     return StringJobs.lastIndexOf(value, latin1, c, from);
   }
-
-  /** The index of the first LF or CR, or else of a char before which there is none. */
-  public static int lineEnd(char[] chars, int from, int to) {
-    return StringJobs.lineEnd(chars, from, to);
-  }
 }

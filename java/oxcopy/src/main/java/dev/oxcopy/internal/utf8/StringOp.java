@@ -11,7 +11,6 @@ final class StringOp {
   static final int MISMATCH = StringLinks.staged.constant("Mismatch");
   static final int FIND = StringLinks.staged.constant("Find");
   static final int FIND_LAST = StringLinks.staged.constant("FindLast");
-  static final int LINE_END = StringLinks.staged.constant("LineEnd");
   static final int LEARN_LOWER = StringLinks.staged.constant("LearnLower");
   static final int LEARN_UPPER = StringLinks.staged.constant("LearnUpper");
   static final int LEARN_FOLDED = StringLinks.staged.constant("LearnFolded");

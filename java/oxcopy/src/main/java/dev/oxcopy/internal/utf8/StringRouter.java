@@ -94,7 +94,18 @@ public final class StringRouter {
   }
 
   public static int lastIndexOf(String s, int ch, int from) {
-    int start = Math.min(from, s.length() - 1);
+    int i = Math.min(from, s.length() - 1);
+    if (i >= 0 && Character.isBmpCodePoint(ch)) {
+      for (int stop = Math.max(i - findLastFrom, -1); i > stop; i--) {
+        if (s.charAt(i) == ch) {
+          return i;
+        }
+      }
+    }
+    return lastIndexOfFar(s, ch, i);
+  }
+
+  private static int lastIndexOfFar(String s, int ch, int start) {
     if (goesToRust(start + 1, findLastFrom)) {
       try {
         int found = findLast(s, ch, start);
@@ -105,7 +116,7 @@ public final class StringRouter {
         // The JDK tries next.
       }
     }
-    return s.lastIndexOf(ch, from);
+    return s.lastIndexOf(ch, start);
   }
 
   /** Sets up all that a call can need, or throws. Says where long strings go, for the status. */
@@ -178,7 +189,8 @@ public final class StringRouter {
       return DECLINED;
     }
     byte[] value = Strings.STORAGE.value(s);
-    int most = StringDefaults.nearFindLast(Steps.DOWNCALLS);
+    int near = StringDefaults.nearFindLast(Steps.DOWNCALLS) >> (latin1 ? 0 : 1);
+    int most = from < 2 * near ? from : near;
     int at = NearSearch.lastIndexOf(value, latin1, (char) ch, from, most);
     return at < 0 || s.charAt(at) == ch ? at : StringJobs.lastIndexOf(value, latin1, (char) ch, at);
   }

@@ -40,19 +40,6 @@ final class StringSteps {
     return step(job, text, from, length, result, from, length, true, argument);
   }
 
-  /** Other threads may write these chars, so Rust always gets a copy. */
-  static long scan(int job, char[] chars, int from, int count) {
-    Slot slot = Scratch.claim();
-    if (slot == null) {
-      return NONE;
-    }
-    try {
-      return slot.scratch().stringStep(job, chars, from, count);
-    } finally {
-      slot.taken = 0;
-    }
-  }
-
   /**
    * Changes a whole text in one call, if it would be copied to scratch anyway. Gives the text
    * itself if nothing changes, and null unless the result is whole and of the same form.

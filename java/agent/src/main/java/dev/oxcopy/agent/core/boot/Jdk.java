@@ -36,6 +36,9 @@ public final class Jdk {
   public static final class Utf16 {
     private Utf16() {}
 
+    /** Checks no bounds. {@link Words} tries it out. */
+    public static native char getChar(byte[] value, int index);
+
     public static native String toLowerCase(String s, byte[] value, Locale locale);
 
     public static native String toUpperCase(String s, byte[] value, Locale locale);

@@ -6,7 +6,6 @@ import dev.oxcopy.agent.core.replacements.strings.ChangeCase;
 import dev.oxcopy.agent.core.replacements.strings.EqualsIgnoreCase;
 import dev.oxcopy.agent.core.replacements.strings.IndexOf;
 import dev.oxcopy.agent.core.replacements.strings.LastIndexOf;
-import dev.oxcopy.agent.core.replacements.strings.ReadLine;
 import dev.oxcopy.agent.core.replacements.strings.Replace;
 import dev.oxcopy.agent.core.replacements.text.Decoder;
 import dev.oxcopy.agent.core.replacements.text.Encoder;
@@ -34,7 +33,6 @@ public final class Replacements {
           new Replace(),
           new LastIndexOf(),
           new IndexOf(),
-          new ReadLine(),
           new Inflation(),
           new Deflation(),
           new ArrayCopy(),

@@ -5,9 +5,7 @@ import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.boot.Jdk;
-import dev.oxcopy.agent.core.replacements.Limits;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.StringDefaults;
@@ -42,7 +40,7 @@ public abstract class ChangeCase extends StringMethod {
   }
 
   @Override
-  public final void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public final void place(ClassEdit owner) throws Unrecognized {
     redirectBoth(
         owner.method(method, "(Ljava/util/Locale;)Ljava/lang/String;"),
         method,
@@ -51,13 +49,13 @@ public abstract class ChangeCase extends StringMethod {
   }
 
   @Override
-  public final Map<String, Integer> thresholds(Limits limits, boolean profile) {
+  public final Map<String, Integer> thresholds() {
     return Map.of("from", StringDefaults.changeFrom(hasDowncalls()));
   }
 
   @Override
   @SuppressWarnings("ReferenceEquality")
-  public final List<Object> answers(boolean profile) {
+  public final List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     for (String sample : samples(100)) {
       for (String text : List.of(sample, sample + "ß", sample + "😀")) {
@@ -132,13 +130,11 @@ public abstract class ChangeCase extends StringMethod {
 
     @Override
     protected @Nullable String toCase(byte[] value, boolean latin1, Locale locale, boolean upper) {
-      if (!service.isOpen()) {
+      if (!service.takes(value.length)) {
         return null;
       }
-      Meter meter = service.meter();
-      long begun = meter.begin(value.length);
       String result = StringOffload.toCase(value, latin1, locale, upper);
-      meter.endOrDecline(begun, result == null ? 0 : value.length);
+      service.meter().countOrDecline(result == null ? 0 : value.length);
       return result;
     }
   }

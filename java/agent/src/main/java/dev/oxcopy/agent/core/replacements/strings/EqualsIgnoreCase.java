@@ -6,9 +6,7 @@ import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.boot.Jdk;
 import dev.oxcopy.agent.core.boot.Words;
-import dev.oxcopy.agent.core.replacements.Limits;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.StringDefaults;
@@ -25,18 +23,18 @@ public final class EqualsIgnoreCase extends StringMethod {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public void place(ClassEdit owner) throws Unrecognized {
     MethodNode method = owner.method("regionMatches", "(ZILjava/lang/String;II)Z");
     redirectBoth(method, "regionMatchesCI", "([BI[BII)Z", "");
   }
 
   @Override
-  public Map<String, Integer> thresholds(Limits limits, boolean profile) {
+  public Map<String, Integer> thresholds() {
     return Map.of("from", StringDefaults.changeFrom(hasDowncalls()));
   }
 
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     for (String text : samples(100)) {
       String other = text.replace("Café", "cAFÉ").replace("Жук", "жУК");
@@ -110,14 +108,12 @@ public final class EqualsIgnoreCase extends StringMethod {
 
     @Override
     protected int compare(byte[] a, int aAt, byte[] b, int bAt, int count, boolean latin1) {
-      if (!service.isOpen()) {
+      if (!service.takes(count)) {
         return 0;
       }
-      Meter meter = service.meter();
-      long begun = meter.begin(count);
       int verdict = StringOffload.equalsIgnoreCase(a, aAt, b, bAt, count, latin1);
       boolean declined = verdict == StringOffload.DECLINED;
-      meter.endOrDecline(begun, declined ? 0 : latin1 ? count : 2L * count);
+      service.meter().countOrDecline(declined ? 0 : latin1 ? count : 2L * count);
       return declined ? 0 : 2 * verdict - 1;
     }
   }

@@ -5,9 +5,7 @@ import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.boot.Jdk;
-import dev.oxcopy.agent.core.replacements.Limits;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.agent.core.rewrite.Insert;
@@ -31,7 +29,7 @@ public final class IndexOf extends StringMethod {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public void place(ClassEdit owner) throws Unrecognized {
     String loop = "([BBILjava/lang/String;I)I";
     redirect(owner.method("indexOf", FROM_INDEX), STRING, "indexOf", loop, "indexOf");
 
@@ -53,12 +51,12 @@ public final class IndexOf extends StringMethod {
   }
 
   @Override
-  public Map<String, Integer> thresholds(Limits limits, boolean profile) {
+  public Map<String, Integer> thresholds() {
     return Map.of("from", StringDefaults.FIND_FROM);
   }
 
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     for (String text : samples(StringDefaults.NEAR_FIND + 2 * StringDefaults.LONGEST_PART)) {
       for (String part : List.of("End", "Café", "Ends", "Жу", "Жж", "")) {
@@ -125,15 +123,13 @@ public final class IndexOf extends StringMethod {
 
     @Override
     protected int find(byte[] value, boolean latin1, String part, int at) {
-      if (!service.isOpen()) {
+      if (!service.takes(value.length)) {
         return 0;
       }
-      Meter meter = service.meter();
-      long begun = meter.begin(value.length);
       int found = StringOffload.indexOf(value, latin1, part, at);
       int shift = latin1 ? 0 : 1;
       int end = found < 0 ? value.length : (found + part.length()) << shift;
-      meter.endOrDecline(begun, found == StringOffload.DECLINED ? 0 : end - (at << shift));
+      service.meter().countOrDecline(found == StringOffload.DECLINED ? 0 : end - (at << shift));
       return found + OFFSET;
     }
   }

@@ -6,9 +6,7 @@ import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.boot.Jdk;
 import dev.oxcopy.agent.core.boot.Words;
-import dev.oxcopy.agent.core.replacements.Limits;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.StringDefaults;
@@ -24,20 +22,19 @@ public final class LastIndexOf extends StringMethod {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public void place(ClassEdit owner) throws Unrecognized {
     redirectBoth(owner.method("lastIndexOf", "(II)I"), "lastIndexOf", "([BII)I", "");
   }
 
   @Override
-  public Map<String, Integer> thresholds(Limits limits, boolean profile) {
-    return Map.of(
-        "from", StringDefaults.FIND_LAST_FROM, "near", StringDefaults.nearFindLast(hasDowncalls()));
+  public Map<String, Integer> thresholds() {
+    return Map.of("near", StringDefaults.nearFindLast(hasDowncalls()));
   }
 
   @Override
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
-    for (String text : samples(100)) {
+    for (String text : samples(200)) {
       for (int ch : new int[] {'d', 'E', 'é', 'A', 'Ж', '#', -1, 0x10064}) {
         answers.addAll(List.of(text.lastIndexOf(ch), text.lastIndexOf(ch, 9)));
       }
@@ -46,71 +43,74 @@ public final class LastIndexOf extends StringMethod {
   }
 
   /**
-   * Takes a string's own storage. A long one is read in words for the last {@link #near} bytes,
-   * where most searches end, and by Rust beyond them. The JDK's loop goes on from where they got.
+   * Takes a string's own storage. Most searches end within a few chars, where even a guard would
+   * show. So the hook starts with a plain loop like the JDK's, and has no guard but that loop's end.
+   * Words come next, for {@link #near} bytes, and then Rust.
    */
   @SuppressWarnings("NonFinalStaticField")
   public abstract static class Hook extends Hooks {
+    private static final int FIRST = StringDefaults.FIND_LAST_FROM;
     private static final int BLOCK = 32;
 
     static Hook worker;
-    static int from = Integer.MAX_VALUE;
     static int near = Integer.MAX_VALUE;
 
     @Hidden
     @ForceInline
     static int latin1(byte[] value, int ch, int at) {
-      return at < from || ch >>> 8 != 0 ? Jdk.Latin1.lastIndexOf(value, ch, at) : search(value, 0, ch, at);
+      if (ch >>> Byte.SIZE != 0) {
+        return -1;
+      }
+      int i = Math.min(at, value.length - 1);
+      for (int stop = Math.max(i - FIRST, -1); i > stop; i--) {
+        if (value[i] == (byte) ch) {
+          return i;
+        }
+      }
+      return i < 0 ? -1 : Jdk.Latin1.lastIndexOf(value, ch, i - skip(value, 0, ch, i));
     }
 
     @Hidden
     @ForceInline
     static int utf16(byte[] value, int ch, int at) {
-      return at < from || ch >>> 16 != 0 ? Jdk.Utf16.lastIndexOf(value, ch, at) : search(value, 1, ch, at);
-    }
-
-    /** {@code shift} turns chars into bytes. */
-    @Hidden
-    @ForceInline
-    private static int search(byte[] value, int shift, int ch, int at) {
-      int end = (Math.min(at, (value.length >> shift) - 1) + 1) << shift;
-      if (Words.USABLE && end > BLOCK) {
-        long ones = shift == 0 ? 0x0101010101010101L : 0x0001000100010001L;
-        long tops = ones << (shift == 0 ? 7 : 15);
-        long last = Words.at(value, end - 8) ^ (ch * ones);
-        // The top bit of each lane that is zero.
-        long found = ~(((last & ~tops) + ~tops) | last) & tops;
-        if (found != 0) {
-          return (end - 1 - (Long.numberOfLeadingZeros(found) >> 3)) >> shift;
-        }
-        end = skip(value, shift, ch, end - 8, ones, tops);
+      if (!Words.USABLE || ch >>> Character.SIZE != 0) {
+        return Jdk.Utf16.lastIndexOf(value, ch, at);
       }
-      int rest = (end >> shift) - 1;
-      return shift == 0 ? Jdk.Latin1.lastIndexOf(value, ch, rest) : Jdk.Utf16.lastIndexOf(value, ch, rest);
+      int i = Math.min(at, (value.length >> 1) - 1);
+      for (int stop = Math.max(i - FIRST, -1); i > stop; i--) {
+        if (Jdk.Utf16.getChar(value, i) == ch) {
+          return i;
+        }
+      }
+      return i < 0 ? -1 : Jdk.Utf16.lastIndexOf(value, ch, i - skip(value, 1, ch, i));
     }
 
-    /** An end before which the char lies, if it lies before this one. Both count bytes. */
-    @ForceInline
-    private static int skip(byte[] value, int shift, int ch, int end, long ones, long tops) {
-      for (int far = end - near; end >= BLOCK; end -= BLOCK) {
+    /**
+     * How many chars back from {@code at} are known to be others. {@code shift} turns chars into
+     * bytes.
+     */
+    @Fallible
+    private static int skip(byte[] value, int shift, int ch, int at) {
+      long ones = shift == 0 ? 0x0101010101010101L : 0x0001000100010001L;
+      long tops = ones << (shift == 0 ? 7 : 15);
+      long sought = ch * ones;
+      int start = (at + 1) << shift;
+      int end = start;
+      for (int far = start - near; Words.USABLE && end >= BLOCK; end -= BLOCK) {
         if (end <= far && end >= near) {
-          return end - (call(value, shift == 0, (char) ch, (end >> shift) - 1) << shift);
+          end -= worker.count(value, shift == 0, (char) ch, (end >> shift) - 1) << shift;
+          break;
         }
-        long marks =
-            Words.below(Words.at(value, end - 32) ^ (ch * ones), ones)
-                | Words.below(Words.at(value, end - 24) ^ (ch * ones), ones)
-                | Words.below(Words.at(value, end - 16) ^ (ch * ones), ones)
-                | Words.below(Words.at(value, end - 8) ^ (ch * ones), ones);
-        if ((marks & tops) != 0) {
+        long zeros =
+            Words.zeros(Words.at(value, end - 32) ^ sought, ones)
+                | Words.zeros(Words.at(value, end - 24) ^ sought, ones)
+                | Words.zeros(Words.at(value, end - 16) ^ sought, ones)
+                | Words.zeros(Words.at(value, end - 8) ^ sought, ones);
+        if ((zeros & tops) != 0) {
           break;
         }
       }
-      return end;
-    }
-
-    @Fallible
-    private static int call(byte[] value, boolean latin1, char c, int at) {
-      return worker.count(value, latin1, c, at);
+      return (start - end) >> shift;
     }
 
     /** How many chars back from {@code at} are known to be others. */
@@ -126,14 +126,12 @@ public final class LastIndexOf extends StringMethod {
 
     @Override
     protected int count(byte[] value, boolean latin1, char c, int at) {
-      if (!service.isOpen()) {
+      if (!service.takes(at)) {
         return 0;
       }
-      Meter meter = service.meter();
-      long begun = meter.begin(at);
       int found = StringOffload.lastIndexOf(value, latin1, c, at);
       int count = found == StringOffload.DECLINED ? 0 : at - found;
-      meter.end(begun, latin1 ? count : 2L * count);
+      service.meter().count(latin1 ? count : 2L * count);
       return count;
     }
   }

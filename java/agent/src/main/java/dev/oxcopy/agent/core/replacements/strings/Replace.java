@@ -5,9 +5,7 @@ import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.boot.Jdk;
-import dev.oxcopy.agent.core.replacements.Limits;
 import dev.oxcopy.agent.core.replacements.Service;
-import dev.oxcopy.agent.core.report.Meter;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.StringDefaults;
@@ -25,19 +23,19 @@ public final class Replace extends StringMethod {
   }
 
   @Override
-  public void place(ClassEdit owner, boolean profile) throws Unrecognized {
+  public void place(ClassEdit owner) throws Unrecognized {
     MethodNode method = owner.method("replace", "(CC)Ljava/lang/String;");
     redirectBoth(method, "replace", "([BCC)Ljava/lang/String;", "");
   }
 
   @Override
-  public Map<String, Integer> thresholds(Limits limits, boolean profile) {
+  public Map<String, Integer> thresholds() {
     return Map.of("from", StringDefaults.changeFrom(hasDowncalls()));
   }
 
   @Override
   @SuppressWarnings("ReferenceEquality")
-  public List<Object> answers(boolean profile) {
+  public List<Object> answers() {
     List<Object> answers = new ArrayList<>();
     for (String text : samples(100)) {
       answers.addAll(List.of(text.replace(' ', 'é'), text.replace('a', 'ж')));
@@ -86,13 +84,11 @@ public final class Replace extends StringMethod {
 
     @Override
     protected @Nullable String replace(byte[] value, boolean latin1, char old, char to) {
-      if (!service.isOpen()) {
+      if (!service.takes(value.length)) {
         return null;
       }
-      Meter meter = service.meter();
-      long begun = meter.begin(value.length);
       String result = StringOffload.replace(value, latin1, old, to);
-      meter.endOrDecline(begun, result == null ? 0 : value.length);
+      service.meter().countOrDecline(result == null ? 0 : value.length);
       return result;
     }
   }

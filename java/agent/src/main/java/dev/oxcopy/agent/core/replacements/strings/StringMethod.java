@@ -5,7 +5,9 @@ import dev.oxcopy.agent.core.report.Kind;
 import dev.oxcopy.agent.core.rewrite.Code;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.utf8.StringOffload;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -25,8 +27,13 @@ abstract class StringMethod extends Replacement {
   }
 
   @Override
-  public final boolean hasProfiler() {
-    return false;
+  public final @Nullable String link() {
+    try {
+      StringOffload.start();
+      return null;
+    } catch (UnsatisfiedLinkError e) {
+      return e.getMessage();
+    }
   }
 
   /** Texts of both forms for the self-test, of at least this length. */
