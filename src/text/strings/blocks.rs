@@ -34,7 +34,11 @@ fn in_blocks<T: Unit, V: Vector<T>>(task: Task<'_, T>) -> Changed {
 
 /// Gives each change a loop of its own.
 #[inline(always)]
-fn changed<T: Unit, V: Vector<T>, const WRITE: bool>(change: Change, src: &[T], dst: &mut [T]) -> Changed {
+fn changed<T: Unit, V: Vector<T>, const WRITE: bool>(
+    change: Change,
+    src: &[T],
+    dst: &mut [T],
+) -> Changed {
     match change {
         Change::Lower => map::<T, V, WRITE>(Change::Lower, src, dst),
         Change::Upper => map::<T, V, WRITE>(Change::Upper, src, dst),
@@ -43,13 +47,21 @@ fn changed<T: Unit, V: Vector<T>, const WRITE: bool>(change: Change, src: &[T], 
 }
 
 #[inline(always)]
-fn map<T: Unit, V: Vector<T>, const WRITE: bool>(change: Change, src: &[T], dst: &mut [T]) -> Changed {
+fn map<T: Unit, V: Vector<T>, const WRITE: bool>(
+    change: Change,
+    src: &[T],
+    dst: &mut [T],
+) -> Changed {
     let (mut done, mut flags) = (0, 0);
     let mut nowhere = [T::of(0); Changed::BLOCK];
     while done < src.len() {
         let start = done.min(src.len() - V::LANES);
         let block = &src[start..start + V::LANES];
-        let out = if WRITE { &mut dst[start..start + V::LANES] } else { &mut nowhere };
+        let out = if WRITE {
+            &mut dst[start..start + V::LANES]
+        } else {
+            &mut nowhere
+        };
         let seen = match change {
             Change::Lower => case::change::<T, V>(false, block, out),
             Change::Upper => case::change::<T, V>(true, block, out),

@@ -34,7 +34,11 @@ pub fn change<T: Unit, V: Vector<T>>(upper: bool, block: &[T], out: &mut [T]) ->
     if upper && !T::WIDE && chars.or(V::splat(CASE)).is(0xFF).or(chars.is(0xB5)).any() {
         return Changed::STOPPED;
     }
-    let flips = capitals(if upper { chars.xor(V::splat(CASE)) } else { chars });
+    let flips = capitals(if upper {
+        chars.xor(V::splat(CASE))
+    } else {
+        chars
+    });
     chars.xor(flips.and(V::splat(CASE))).store(out);
     u32::from(flips.any()) * Changed::DIFFERS
 }

@@ -47,13 +47,23 @@ pub trait Vector<T: Unit>: Copy {
     #[inline(always)]
     fn load(chars: &[T]) -> Self {
         // SAFETY: the slice has the bytes of one vector, and any bytes make one.
-        unsafe { chars[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
+        unsafe {
+            chars[..Self::LANES]
+                .as_ptr()
+                .cast::<Self>()
+                .read_unaligned()
+        }
     }
 
     #[inline(always)]
     fn store(self, chars: &mut [T]) {
         // SAFETY: the slice has the bytes of one vector, and any bytes make chars.
-        unsafe { chars[..Self::LANES].as_mut_ptr().cast::<Self>().write_unaligned(self) }
+        unsafe {
+            chars[..Self::LANES]
+                .as_mut_ptr()
+                .cast::<Self>()
+                .write_unaligned(self)
+        }
     }
 
     #[inline(always)]
@@ -123,7 +133,10 @@ macro_rules! vector {
         splat $splat:expr, and $and:expr, or $or:expr, xor $xor:expr, equals $equals:expr,
         sub $sub:expr, saturating_sub $saturating_sub:expr, bits $bits:expr
     ) => {
-        #[allow(clippy::undocumented_unsafe_blocks, reason = "the module says why the CPU has these")]
+        #[allow(
+            clippy::undocumented_unsafe_blocks,
+            reason = "the module says why the CPU has these"
+        )]
         impl super::Vector<$unit> for $vector {
             const LANE_BITS: usize = $lane_bits;
 
@@ -155,7 +168,10 @@ macro_rules! vector {
             #[inline(always)]
             fn within(self, first: u16, last: u16) -> Self {
                 unsafe {
-                    let past = $saturating_sub($sub(self, $splat(first as _)), $splat((last - first) as _));
+                    let past = $saturating_sub(
+                        $sub(self, $splat(first as _)),
+                        $splat((last - first) as _),
+                    );
                     $equals(past, $splat(0))
                 }
             }

@@ -44,8 +44,8 @@ public final class LastIndexOf extends StringMethod {
 
   /**
    * Takes a string's own storage. Most searches end within a few chars, where even a guard would
-   * show. So the hook starts with a plain loop like the JDK's, and has no guard but that loop's end.
-   * Words come next, for {@link #near} bytes, and then Rust.
+   * show. So the hook starts with a plain loop like the JDK's, and has no guard but that loop's
+   * end. Words come next, for {@link #near} bytes, and then Rust.
    */
   @SuppressWarnings("NonFinalStaticField")
   public abstract static class Hook extends Hooks {
