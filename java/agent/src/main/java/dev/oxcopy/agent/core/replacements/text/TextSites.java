@@ -36,15 +36,20 @@ final class TextSites {
     boolean constructor = method.name.equals("<init>");
     Code code = new Code(method);
     int scan = code.firstCall("hasNegatives", "countPositives");
-    require(code.has(scan - 5, GETSTATIC, IFEQ, ALOAD, ILOAD, ILOAD, INVOKESTATIC));
-    require(code.member(scan - 5).equals(STRING + ".COMPACT_STRINGS"));
+    require(code.has(scan - 3, ALOAD, ILOAD, ILOAD, INVOKESTATIC));
+    // After JDK 25 a static method may test for compact strings in another place, or not at all.
+    boolean testsCompact =
+        code.has(scan - 5, GETSTATIC, IFEQ)
+            && code.member(scan - 5).equals(STRING + ".COMPACT_STRINGS");
     if (constructor) {
-      require(code.has(scan - 8, ALOAD, GETSTATIC, IF_ACMPNE));
+      require(testsCompact && code.has(scan - 8, ALOAD, GETSTATIC, IF_ACMPNE));
       require(code.member(scan - 7).equals("sun/nio/cs/UTF_8.INSTANCE"));
+    } else {
+      require(code.slot(scan - 3) == 0 && code.slot(scan - 2) == 1 && code.slot(scan - 1) == 2);
     }
     int branch = branchAfter(code, scan);
     LabelNode notAscii = code.target(branch);
-    LabelNode notCompact = code.target(scan - 4);
+    LabelNode notCompact = testsCompact ? code.target(scan - 4) : notAscii;
     for (LabelNode place :
         notAscii == notCompact ? List.of(notAscii) : List.of(notAscii, notCompact)) {
       require(code.isReachedOnlyFrom(place, scan - 4, branch));
