@@ -122,7 +122,6 @@ class LaterShapesTest {
   }
 
   private static ClassEdit edit(Class<?> type) throws IOException {
-    return new ClassEdit(
-        ClassFiles.read(type.getName().replace('.', '/')));
+    return new ClassEdit(ClassFiles.read(type.getName().replace('.', '/')));
   }
 }
