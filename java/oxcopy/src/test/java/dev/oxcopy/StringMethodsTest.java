@@ -173,6 +173,10 @@ class StringMethodsTest {
     }
     assertThatNullPointerException().isThrownBy(() -> NativeIntrinsics.replace(null, 'a', 'a'));
     assertThatNullPointerException().isThrownBy(() -> NativeIntrinsics.lastIndexOf(null, -1, -1));
+    assertThatNullPointerException().isThrownBy(() -> NativeIntrinsics.indexOf(null, "", 0));
+    assertThatNullPointerException().isThrownBy(() -> NativeIntrinsics.equalsIgnoreCase(null, s));
+    assertThatNullPointerException()
+        .isThrownBy(() -> NativeIntrinsics.toLowerCase(null, Locale.ROOT));
   }
 
   @Test

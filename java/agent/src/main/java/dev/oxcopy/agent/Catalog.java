@@ -12,7 +12,7 @@ final class Catalog {
   static String help() {
     StringBuilder text = new StringBuilder(Options.USAGE).append("\n\nThe replacements:");
     for (Map.Entry<String, String> each : read().entrySet()) {
-      text.append(String.format("\n  %-18s%s", each.getKey(), each.getValue()));
+      text.append(String.format("\n  %-25s%s", each.getKey(), each.getValue()));
     }
     return text.toString();
   }

@@ -34,7 +34,12 @@ class UseTest {
   @Test
   void helpListsTheReplacementsAndWithoutKnowsOnlyThose() {
     assertThat(Jvm.newest().run(folder, List.of(agent("help")), Work.class).quiet())
-        .contains("without=NAME", "  new String ", "  Inflater ", "needs deflate")
+        .contains(
+            "without=NAME",
+            "  new String ",
+            "  String.equalsIgnoreCase ",
+            "  Inflater ",
+            "needs deflate")
         .doesNotEndWith("done\n");
     Jvm.Run run = Jvm.newest().run(folder, List.of(agent("without=Inflator")), Work.class);
     assertThat(run.status()).isOne();

@@ -107,8 +107,9 @@ public final class Session implements Engine, Supplier<Snapshot> {
     List<Class<?>> rewritten;
     try {
       boot = new BootClasses(instrumentation, trouble);
-      if (profile && ModuleLayer.boot().findModule("java.management").isPresent()) {
-        timeline = new Timeline(Replacements.ALL.size());
+      Module management = ModuleLayer.boot().findModule("java.management").orElse(null);
+      if (profile && management != null) {
+        timeline = Timeline.create(instrumentation, management, Replacements.ALL.size());
         boot.connectProfile();
       }
       hooks = new Installer(boot, linker, timeline);

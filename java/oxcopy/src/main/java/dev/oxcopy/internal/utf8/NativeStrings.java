@@ -4,6 +4,7 @@ import static dev.oxcopy.internal.utf8.StringOffload.DECLINED;
 
 import dev.oxcopy.internal.config.Headroom;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,11 +87,11 @@ public final class NativeStrings {
   }
 
   private static boolean isLatin1(String s) {
-    return Strings.STORAGE.isLatin1(s);
+    return Strings.STORAGE.isLatin1(Objects.requireNonNull(s));
   }
 
   private static byte[] value(String s) {
-    return Strings.STORAGE.value(s);
+    return Strings.STORAGE.value(Objects.requireNonNull(s));
   }
 
   private static byte[] value(String s, boolean latin1) {

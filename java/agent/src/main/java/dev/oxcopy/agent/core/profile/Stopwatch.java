@@ -1,6 +1,5 @@
 package dev.oxcopy.agent.core.profile;
 
-import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 
 /**
@@ -10,7 +9,7 @@ import java.lang.management.ThreadMXBean;
  * was not kept waiting, so only a long one is checked against the CPU clock.
  */
 public final class Stopwatch {
-  static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+  static final ThreadMXBean THREADS = threads();
 
   private static final ThreadLocal<Stopwatch> OWN = new ThreadLocal<>();
   private static final long SHORT_NANOS = 50_000;
@@ -36,6 +35,19 @@ public final class Stopwatch {
 
   private Stopwatch() {
     sides = random();
+  }
+
+  /**
+   * {@code ManagementFactory} would search for providers. Before JDK 24 that reads the security
+   * properties, ahead of the application's choice of them. {@link Timeline#create} opens this way.
+   */
+  private static ThreadMXBean threads() {
+    try {
+      Class<?> helper = Class.forName(Timeline.INSIDES + ".ManagementFactoryHelper");
+      return (ThreadMXBean) helper.getMethod("getThreadMXBean").invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this JDK's threads can't be timed", e);
+    }
   }
 
   /** The current thread's. */
