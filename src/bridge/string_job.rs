@@ -101,8 +101,8 @@ pub unsafe fn step(job: i32, first: *const u8, len: usize, second: *mut u8, argu
         }
         // SAFETY: the caller's promise.
         (_, Coder::Latin1) => kernel.latin1(unsafe { task(op, first, len, second, argument) }),
-        // SAFETY: the caller's promise, and any two bytes are a `u16`.
         (_, Coder::Utf16) => {
+            // SAFETY: the caller's promise, and any two bytes are a `u16`.
             kernel.utf16(unsafe { task(op, first.cast(), len / 2, second.cast(), argument) })
         }
     };

@@ -68,6 +68,8 @@ fn map<T: Unit, V: Vector<T>, const WRITE: bool>(
             Change::Replace { from, to } => replace::<T, V>(from, to, block, out),
         };
         if seen & Changed::STOPPED != 0 {
+            // The block may have written over the end of the one before.
+            done = start;
             flags |= Changed::STOPPED;
             break;
         }

@@ -5,6 +5,9 @@ use memchr::memmem::{self, FinderBuilder};
 
 use crate::text::Coder;
 
+/// A text with more false matches than this is searched char by char, as each restart is costly.
+const MOST_RESTARTS: usize = 4;
+
 /// The offset of the last such byte.
 pub fn find_last_byte(text: &[u8], byte: u8) -> Option<usize> {
     memchr::memrchr(byte, text)
@@ -17,7 +20,7 @@ pub fn find(coder: Coder, text: &[u8], part: &[u8]) -> Option<usize> {
     }
     let finder = FinderBuilder::new().build_forward_with_ranker(Utf16Ranks::of(part), part);
     let mut from = 0;
-    loop {
+    for _ in 0..MOST_RESTARTS {
         // The same bytes at an odd offset are halves of other chars.
         let found = from + finder.find(&text[from..])?;
         if found % 2 == 0 {
@@ -25,6 +28,9 @@ pub fn find(coder: Coder, text: &[u8], part: &[u8]) -> Option<usize> {
         }
         from = found + 1;
     }
+    let is_match = |place: &[u8]| place[..2] == part[..2] && place == part;
+    let chars = text[from..].windows(part.len()).step_by(2).position(is_match)?;
+    Some(from + 2 * chars)
 }
 
 /// `memchr` looks for a part's two rarest bytes first. Its own ranks are for UTF-8, and would take

@@ -160,6 +160,16 @@ class StringMethodsTest {
     assertThat(NativeIntrinsics.indexOf("ж" + s, part + "d", 0)).isEqualTo(-1);
   }
 
+  /** The upper byte of a box-drawing char is that of a per cent sign. */
+  @Test
+  void aPartIsFoundPastManyMatchesOfHalfChars() {
+    for (int count = 1; count < 40; count++) {
+      String s = "─".repeat(count) + "%─";
+      assertThat(NativeIntrinsics.indexOf(s, "%", 0)).isEqualTo(count);
+      assertThat(NativeIntrinsics.indexOf(s, "%", count + 1)).isEqualTo(-1);
+    }
+  }
+
   @Test
   void nullsAreRefusedAsInTheJdk() {
     String s = "Long ".repeat(2000);

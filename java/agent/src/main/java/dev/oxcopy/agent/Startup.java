@@ -39,7 +39,9 @@ public final class Startup implements Runnable {
       giveUp(e);
       return;
     }
-    apply(options, instrumentation, options.has("wait"));
+    // Linking a downcall initializes classes of the JDK, which a full heap would lose for good.
+    boolean hasDowncalls = Runtime.version().feature() >= 22;
+    apply(options, instrumentation, hasDowncalls || options.has("wait"));
   }
 
   static void attached(@Nullable String arguments, Instrumentation instrumentation) {

@@ -52,10 +52,19 @@ class FleetTest {
   void workAtTheVeryStartIsReplaced(Jvm jvm) throws IOException {
     jvm.run(folder, REPORTING, Steady.class, "text").quiet();
     Written report = Written.in(folder);
-    // Five calls stay under 64 KiB, and the sixth has the hook linked.
-    assertThat(report.row("String.getBytes")).startsWith("live", "95");
-    assertThat(report.row("new String")).startsWith("live", "95");
-    assertThat(report.row("String.replace")).startsWith("idle", "0");
+    // Five calls stay under 64 KiB, and the sixth has the hook linked, unless it has downcalls.
+    boolean isLazy = jvm.release() < 22;
+    assertThat(report.row("String.getBytes")).startsWith("live", isLazy ? "95" : "100");
+    assertThat(report.row("new String")).startsWith("live", isLazy ? "95" : "100");
+    assertThat(report.row("String.replace")).startsWith(isLazy ? "idle" : "live", "0");
+  }
+
+  @Test
+  void aSecurityManagerThatComesLaterFindsNoThreadToKill() {
+    assumeTrue(Jvm.oldest().release() == 17);
+    Jvm.Run run = Jvm.oldest().run(folder, List.of(agent("")), Steady.class, "guarded");
+    assertThat(run.out()).contains("done");
+    assertThat(run.err()).doesNotContain("Exception in thread");
   }
 
   @ParameterizedTest
@@ -93,7 +102,7 @@ class FleetTest {
     trainAndUse(
         jvm,
         List.of("-XX:ArchiveClassesAtExit=cache"),
-        List.of("-XX:SharedArchiveFile=cache", "-Xshare:on"));
+        List.of("-XX:SharedArchiveFile=cache", "-Xshare:on", "-Xlog:cds=off"));
   }
 
   @Test

@@ -18,6 +18,7 @@ public final class Steady {
 
   private Steady() {}
 
+  @SuppressWarnings("removal")
   public static void main(String[] args) throws ReflectiveOperationException {
     switch (args[0]) {
       case "text" -> text();
@@ -25,6 +26,10 @@ public final class Steady {
       case "sums" -> {
         text();
         spend(() -> sink += LINE.chars().sum());
+      }
+      case "guarded" -> {
+        System.setSecurityManager(new SecurityManager());
+        text();
       }
       case "heap" -> textWithoutHeap();
       default -> {

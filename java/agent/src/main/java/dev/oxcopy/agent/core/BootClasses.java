@@ -11,6 +11,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * the storage of strings.
  */
 final class BootClasses {
+  /** Each is first used before {@code main}. A security manager could deny reflection later. */
+  private static final Map<String, Field> FIELDS = new ConcurrentHashMap<>();
+
   private final Instrumentation instrumentation;
   private final Class<?> hooks;
 
@@ -32,6 +36,7 @@ final class BootClasses {
     define(Object.class, ClassFiles.TEXT_GUARDS);
     define(Object.class, ClassFiles.WORDS);
     field(hooks, "trouble").set(null, trouble);
+    field(hooks, "failure").set(null, null);
   }
 
   /** Has the JDK's methods stop a profile's stopwatch as they return. */
@@ -86,8 +91,13 @@ final class BootClasses {
   }
 
   private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
-    Field field = owner.getDeclaredField(name);
-    field.setAccessible(true);
+    String key = owner.getName().concat(name);
+    Field field = FIELDS.get(key);
+    if (field == null) {
+      field = owner.getDeclaredField(name);
+      field.setAccessible(true);
+      FIELDS.put(key, field);
+    }
     return field;
   }
 }

@@ -89,7 +89,7 @@ final class Linker implements Runnable {
     while (true) {
       try {
         runNext();
-      } catch (InterruptedException | VirtualMachineError e) {
+      } catch (InterruptedException | RuntimeException | Error e) {
         // An application may interrupt every thread. A job that met a full heap is asked for again.
       }
     }

@@ -32,12 +32,8 @@ final class StringJobs {
       return UNCHANGED;
     } else if (latin1 && to > 0xFF) {
       int found = lastIndexOf(value, true, from, value.length - 1);
-      if (found < 0) {
-        return found == DECLINED ? null : UNCHANGED;
-      }
-      return value.length > Offload.MAX_LENGTH
-          ? null
-          : replace(Strings.widen(value), false, from, to);
+      // The JDK widens as it replaces, and so needs half the heap that two steps would.
+      return found == -1 ? UNCHANGED : null;
     }
     return change(StringOp.REPLACE, value, latin1, from | to << Character.SIZE);
   }
@@ -138,8 +134,17 @@ final class StringJobs {
     if ((flags & StringOp.STOPPED) != 0) {
       return null;
     }
-    String changed = Strings.adopt(result, latin1);
-    return StringOp.narrows(latin1, flags) ? new String(changed.toCharArray()) : changed;
+    return StringOp.narrows(latin1, flags)
+        ? Strings.adopt(lowBytes(result), true)
+        : Strings.adopt(result, latin1);
+  }
+
+  private static byte[] lowBytes(byte[] utf16) {
+    byte[] latin1 = new byte[utf16.length / 2];
+    for (int i = 0; i < latin1.length; i++) {
+      latin1[i] = (byte) Strings.charAt(utf16, false, i);
+    }
+    return latin1;
   }
 
   /** Gives the flags of the whole text. With no result, it only looks for a first change. */

@@ -61,11 +61,12 @@ public final class StringRouter {
     return s.replace(from, to);
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public static boolean equalsIgnoreCase(String s, @Nullable String other) {
     int length = s.length();
     if (other == null || other.length() != length) {
       return false;
-    } else if (goesToRust(length, changeFrom)) {
+    } else if (goesToRust(length, changeFrom) && s != other) {
       try {
         int verdict = compare(s, other, length);
         if (verdict != DECLINED) {
