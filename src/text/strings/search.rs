@@ -29,7 +29,10 @@ pub fn find(coder: Coder, text: &[u8], part: &[u8]) -> Option<usize> {
         from = found + 1;
     }
     let is_match = |place: &[u8]| place[..2] == part[..2] && place == part;
-    let chars = text[from..].windows(part.len()).step_by(2).position(is_match)?;
+    let chars = text[from..]
+        .windows(part.len())
+        .step_by(2)
+        .position(is_match)?;
     Some(from + 2 * chars)
 }
 
