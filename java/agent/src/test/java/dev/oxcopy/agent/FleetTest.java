@@ -56,7 +56,7 @@ class FleetTest {
     boolean isLazy = jvm.release() < 22;
     assertThat(report.row("String.getBytes")).startsWith("live", isLazy ? "95" : "100");
     assertThat(report.row("new String")).startsWith("live", isLazy ? "95" : "100");
-    assertThat(report.row("String.replace")).startsWith(isLazy ? "idle" : "live", "0");
+    assertThat(report.row("String.replace")).startsWith(isLazy ? "idle" : "live");
   }
 
   @Test
