@@ -57,6 +57,7 @@ pub unsafe fn stop() {
         // SAFETY: it came from `start`, and the caller promises that nothing borrows it.
         drop(unsafe { Box::from_raw(runtime) });
     }
+    super::transcode::reset_count();
 }
 
 impl Runtime {

@@ -35,6 +35,14 @@ pub fn bytes_read() -> u64 {
         .sum()
 }
 
+/// For an image that stays mapped, and serves another class loader next.
+pub fn reset_count() {
+    for stripe in &STRIPES {
+        stripe.owners.store(0, Relaxed);
+        stripe.others.store(0, Relaxed);
+    }
+}
+
 /// A part of the count. The first thread to use it needs no atomic addition, which would be a sixth
 /// of a short call.
 #[repr(align(128))]
@@ -71,9 +79,7 @@ fn thread_id() -> usize {
     #[cfg(unix)]
     // SAFETY: it has no conditions.
     return unsafe { libc::pthread_self() } as usize;
-    #[cfg(not(unix))]
-    {
-        thread_local!(static PLACE: u8 = const { 0 });
-        PLACE.with(|place| std::ptr::from_ref(place).addr())
-    }
+    #[cfg(windows)]
+    // SAFETY: it has no conditions.
+    return unsafe { windows_sys::Win32::System::Threading::GetCurrentThreadId() } as usize;
 }
