@@ -5,17 +5,13 @@ import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
-import dev.oxcopy.internal.graph.layout.Types;
 import dev.oxcopy.internal.graph.sharing.Immutability;
-import dev.oxcopy.internal.graph.sharing.Singletons;
 import dev.oxcopy.internal.graph.tables.Copy;
 import dev.oxcopy.internal.graph.tables.Findings;
-import dev.oxcopy.internal.graph.tables.Repairs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,92 +21,27 @@ abstract class PlannedCopy extends Copy {
   final @Nullable Object root;
 
   // These are null until there is work for them, which keeps a small copy cheap.
-  @Nullable Findings findings;
-  @Nullable Repairs repairs;
   @Nullable Snapshots snapshots;
   @Nullable PartCopies parts;
-  @Nullable Markers markers;
-  private @Nullable Immutables immutables;
-  private Singletons.@Nullable Index singletons;
-
-  /** How many objects the copy has, with the insides of collections. */
-  long count;
-
-  boolean altered;
-  boolean mustRestart;
-
-  /** Whether the copy shares a mutable object that no rule names, such as a singleton. */
-  boolean sharesMutable;
+  @Nullable SharedObjects shared;
 
   PlannedCopy(CopyRules rules, @Nullable Object root, @Nullable Findings findings) {
     this.rules = rules;
     this.root = root;
     this.findings = findings;
+    sharesMutable = rules.sharesByRule;
   }
 
   /** Resolves the root, or a value that will be put where any object fits. */
   abstract @Nullable Object element(int holder, @Nullable Object original);
 
-  final Repairs repairs() {
-    repairs = repairs != null ? repairs : new Repairs(this);
-    return repairs;
+  final SharedObjects shared() {
+    shared = shared != null ? shared : new SharedObjects(this);
+    return shared;
   }
 
   final CopyPlan plan(Object object) {
     return rules.plan(object);
-  }
-
-  /** Whether this one object is shared: by a rule, as a singleton, or as it is immutable. */
-  final boolean sharesInstance(Object original, CopyPlan plan) {
-    if (rules.sharesInstance(original) || sharesSingleton(original, plan)) {
-      return true;
-    } else if (plan.state == null) {
-      return false;
-    }
-    immutables = immutables != null ? immutables : new Immutables(this);
-    return immutables.contains(original, plan);
-  }
-
-  /** Whether this is a singleton that no rule would change. */
-  final boolean sharesSingleton(Object original, CopyPlan plan) {
-    if (plan.singletons == null) {
-      return false;
-    }
-    singletons = singletons != null ? singletons : new Singletons.Index();
-    boolean shared =
-        plan.singletons.contains(original, original == root, singletons)
-            && !holdsReplaced(original, plan);
-    sharesMutable |= shared;
-    return shared;
-  }
-
-  /** Whether an object that the walk has not copied is shared as a marker. */
-  final boolean isMarker(int holder, Object original, CopyPlan plan) {
-    markers = markers != null ? markers : new Markers(this, Set.of());
-    if (plan.markers != null) {
-      markers.add(plan.markers);
-    }
-    boolean shared =
-        original != root
-            && markers.shares(holder, original)
-            && !isChangedByRule(original)
-            && !holdsReplaced(original, plan);
-    sharesMutable |= shared && !Immutability.isToken(original);
-    return shared;
-  }
-
-  /** A rule that nulls a password must reach it in a constant too, so that constant is copied. */
-  private boolean holdsReplaced(Object constant, CopyPlan plan) {
-    // The JDK compares its constants by identity, whatever is in them.
-    for (int i = 0;
-        rules.replaces && plan.fields.has(i) && !Types.isJdk(constant.getClass());
-        i++) {
-      Object part = plan.fields.get(constant, i);
-      if (part != null && isChangedByRule(part)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Whether a rule has left a field of the copy leading outside it, or has emptied one. */
@@ -122,7 +53,8 @@ abstract class PlannedCopy extends Copy {
           && !isValue(value)
           && (plan(value).isOpaque()
               || rules.sharesInstance(value)
-              || (plan(value).alwaysCopied
+              || (plan(value).state == null
+                  && plan(value).singletons == null
                   && plan.shape.read(copy, slot) == value
                   && !Immutability.isToken(value)))) {
         return true;
@@ -140,17 +72,6 @@ abstract class PlannedCopy extends Copy {
   }
 
   @Override
-  public final long count() {
-    return count;
-  }
-
-  @Override
-  public final Findings findings() {
-    findings = findings != null ? findings : new Findings();
-    return findings;
-  }
-
-  @Override
   protected final boolean isValue(@Nullable Object object) {
     return object != null && (rules.sharesAtSight(object) || plan(object).value);
   }
@@ -162,18 +83,8 @@ abstract class PlannedCopy extends Copy {
   }
 
   @Override
-  protected final boolean isAltered() {
-    return altered;
-  }
-
-  @Override
-  protected final boolean sharesMutable() {
-    return sharesMutable || rules.sharesByRule;
-  }
-
-  @Override
   protected final boolean wasHandedOut(int number) {
-    return parts != null && parts.wasHandedOut(number);
+    return parts != null && parts.handedOut.get(number);
   }
 
   @Override
@@ -228,11 +139,6 @@ abstract class PlannedCopy extends Copy {
   protected final Fields fieldsOf(Object object) {
     CopyPlan plan = plan(object);
     return plan.copier == null ? plan.fields : new Fields(Shape.of(object), slot -> Use.FOLLOW);
-  }
-
-  @Override
-  protected final String rootName(Object root) {
-    return "root";
   }
 
   @Override

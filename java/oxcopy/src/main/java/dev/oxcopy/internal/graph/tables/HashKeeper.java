@@ -25,9 +25,6 @@ final class HashKeeper {
 
   private final Set<Object> nodesByIdentity = Copy.identitySet();
 
-  /** Whether a hash came too late, for a copy that a custom copier may have hashed already. */
-  boolean tooLate;
-
   HashKeeper(Copy copy) {
     this.copy = copy;
   }
@@ -38,13 +35,13 @@ final class HashKeeper {
     if (findings.keepsAllHashes.contains(original)
         || findings.classesKeepingHashes.contains(original.getClass())) {
       keepAll(original);
-    } else if (findings.keepsHash.contains(original)) {
+    } else if (findings.keepsEveryHash || findings.keepsHash.contains(original)) {
       keep(original);
     }
   }
 
   boolean keptAllIn(Object original) {
-    return whole.contains(original);
+    return copy.findings().keepsEveryHash || whole.contains(original);
   }
 
   /** Keeps the hashes that a structure may have placed its keys by, and returns the search. */
@@ -117,7 +114,8 @@ final class HashKeeper {
     Object made = copy.copyOf(number);
     if (copy.wasHandedOut(number)
         && System.identityHashCode(made) != System.identityHashCode(original)) {
-      tooLate |= copy.findings().keepsHash.add(original);
+      // It comes too late, as a custom copier may have hashed the copy already.
+      copy.mustRestart |= copy.findings().keepsHash.add(original);
     }
     if (!IdentityHashes.carryOver(original, made)) {
       throw copy.cannotRebuild(number, "this JVM does not let it keep its identity hash");
