@@ -93,9 +93,8 @@ final class PrivateLoader extends ClassLoader {
   }
 
   /**
-   * Refuses to search, so that oxcopy goes on to the library in the jar.
-   * The JVM gives a library to one class loader only, and one on {@code java.library.path} is the
-   * application's.
+   * Refuses to search, so that oxcopy goes on to the library in the jar. The JVM gives a library to
+   * one class loader only, and one on {@code java.library.path} is the application's.
    */
   @Override
   protected String findLibrary(String name) {

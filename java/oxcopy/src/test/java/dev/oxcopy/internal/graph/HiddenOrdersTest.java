@@ -94,10 +94,14 @@ class HiddenOrdersTest {
   }
 
   static final class ByText implements Comparator<Object> {
-@Override public int compare(Object a, Object b) { return a.toString().compareTo(b.toString()); }
-}
+    @Override
+    public int compare(Object a, Object b) {
+      return a.toString().compareTo(b.toString());
+    }
+  }
 
-@Test void anOrderThatTakesNoHashKeepsNone() {
+  @Test
+  void anOrderThatTakesNoHashKeepsNone() {
     Date key = new Date();
     Link list = new Link(key, new End(new ByText().reversed()));
     assertThat(Stream.generate(() -> DeepCopy.of(list).key()).limit(9))

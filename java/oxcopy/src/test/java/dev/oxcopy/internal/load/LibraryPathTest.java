@@ -27,7 +27,8 @@ class LibraryPathTest {
     "/lib:., :, true",
     "/lib:, :, true"
   })
-  void theWorkingDirectoryCountsOnlyIfSomeoneChoseIt(String text, String separator, boolean counts) {
+  void theWorkingDirectoryCountsOnlyIfSomeoneChoseIt(
+      String text, String separator, boolean counts) {
     LibraryPath path = new LibraryPath(text, separator);
     assertThat(path.find(FILE) != null).isEqualTo(counts);
     assertThat(path.isSafeToSearch(FILE)).isEqualTo(counts);

@@ -1,6 +1,5 @@
 package dev.oxcopy.internal.graph.tables;
 
-import java.util.concurrent.Callable;
 import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.graph.layout.Shape;
@@ -12,6 +11,7 @@ import java.util.Hashtable;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
