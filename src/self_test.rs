@@ -7,15 +7,21 @@
 use std::slice;
 
 use crate::copy::{Kernel, Stores};
+use crate::text::Coder;
+use crate::text::strings::{self, Change, Task};
 use crate::text::utf8::{self, Input, Job, Output, Step};
 
 /// Names the first kernel that gives a wrong answer.
-pub fn failure(kernel: Kernel) -> Option<&'static str> {
+pub fn failure(kernel: Kernel, for_strings: strings::Kernel) -> Option<&'static str> {
     // SAFETY: `copies` keeps both ranges within its buffer.
     let copy = |src, dst, len, stores| unsafe { kernel.copy(src, dst, len, stores) };
-    [("copy", copies(copy)), ("UTF-8", transcodes(kernel))]
-        .into_iter()
-        .find_map(|(name, right)| (!right).then_some(name))
+    [
+        ("copy", copies(copy)),
+        ("UTF-8", transcodes(kernel)),
+        ("string", handles_strings(for_strings)),
+    ]
+    .into_iter()
+    .find_map(|(name, right)| (!right).then_some(name))
 }
 
 /// Each class of length, each width of element, both ways of overlapping, and each kind of store.
@@ -81,6 +87,39 @@ fn transcodes(kernel: Kernel) -> bool {
         )
 }
 
+/// Each task on both forms, with letters whose case needs no table from the JDK.
+fn handles_strings(kernel: strings::Kernel) -> bool {
+    let text = format!("#{}needle", "The Lazy Dog @[`{. ".repeat(11));
+    let (bytes, chars) = (
+        |text: &str| text.as_bytes().to_vec(),
+        |text: &str| text.encode_utf16().collect(),
+    );
+    does_tasks(&text, bytes, |task| kernel.latin1(task))
+        && does_tasks(&text, chars, |task| kernel.utf16(task))
+        && strings::find(Coder::Latin1, text.as_bytes(), b"needle") == text.find("needle")
+        && strings::find_last_byte(text.as_bytes(), b'#') == Some(0)
+}
+
+fn does_tasks<T: Clone + PartialEq>(
+    text: &str,
+    store: impl Fn(&str) -> Vec<T>,
+    run: impl Fn(Task<'_, T>) -> strings::Changed,
+) -> bool {
+    let stored = store(text);
+    let makes = |change, expected: String| {
+        let mut made = stored.clone();
+        run(Task::Change(change, &stored, &mut made));
+        made == store(&expected)
+    };
+    let (from, to) = (u16::from(b' '), u16::from(b'_'));
+    let other = store(&text.to_ascii_uppercase().replace("NEEDLE", "NOODLE"));
+    makes(Change::Lower, text.to_ascii_lowercase())
+        && makes(Change::Upper, text.to_ascii_uppercase())
+        && makes(Change::Replace { from, to }, text.replace(' ', "_"))
+        && run(Task::Mismatch(&stored, &other)).done == text.len() - "eedle".len()
+        && run(Task::FindLast(&stored, u16::from(b'#'))).done == 0
+}
+
 fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_ne_bytes).collect()
 }
@@ -108,7 +147,9 @@ mod tests {
     #[test]
     fn every_kernel_of_this_cpu_passes() {
         for kernel in Kernel::supported() {
-            assert_eq!(failure(kernel), None, "with {}", kernel.name());
+            for for_strings in strings::Kernel::supported() {
+                assert_eq!(failure(kernel, for_strings), None, "with {}", kernel.name());
+            }
         }
     }
 

@@ -27,6 +27,8 @@ mod references;
 mod runtime;
 mod scratch;
 mod string;
+mod string_job;
+mod tally;
 mod transcode;
 mod transfer;
 mod zip;

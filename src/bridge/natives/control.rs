@@ -60,7 +60,7 @@ natives! {
     }
 
     fn failingKernel(env) -> Option<JavaString<'a>> {
-        let name = self_test::failure(env.runtime().engine.kernel());
+        let name = self_test::failure(env.runtime().engine.kernel(), env.runtime().string_kernel);
         name.map(|name| JavaString::from_ascii(env, name)).transpose()
     }
 

@@ -40,6 +40,8 @@ class DifferentialTest {
         transcript(jvm, agent(options), "-Xverify:all", "-Xshare:off", Jvm.WITH_C2), expected);
     Written report = Written.in(folder);
     report.assertTextWentToRust();
+    Stream.of("toLowerCase", "toUpperCase", "equalsIgnoreCase", "replace", "lastIndexOf", "indexOf")
+        .forEach(method -> report.assertWorked("String." + method));
     report.assertWorked("System.arraycopy");
     report.assertWorked("Arrays.copyOf");
     // The library's own counters agree, with far more than the self-tests account for.
@@ -48,8 +50,9 @@ class DifferentialTest {
         .containsPattern("bytes copied in Rust: \\d{8}")
         .doesNotContain("passed over");
 
-    assertSame(transcript(jvm, agent("profile," + Written.OPTION)), expected);
-    Written.TEXT_HOOKS.forEach(Written.in(folder)::assertWorked);
+    // Here each replacement is linked in the midst of the work, and then takes half of the calls.
+    assertSame(transcript(jvm, agent("profile," + Written.OPTION), "-Xverify:all"), expected);
+    assertThat(Written.in(folder).text()).doesNotContain("off:", "error");
   }
 
   @ParameterizedTest

@@ -11,6 +11,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 
 /** String methods and UTF-8 beside {@code String} and the JDK's charset. */
@@ -34,7 +35,21 @@ final class TextChecks {
       char[] chars = new char[text.length()];
       NativeIntrinsics.getChars(text, 0, chars.length, chars, 0);
       check.same("getChars" + of, text::toCharArray, () -> chars);
+      loops(check, of, text);
     }
+  }
+
+  private static void loops(Comparison check, String of, String text) {
+    Locale root = Locale.ROOT;
+    String upper = text.toUpperCase(root);
+    String tail = text.substring(Math.max(text.length() - 20, 0));
+    int first = text.codePointAt(0);
+    check.same("toLowerCase" + of, () -> text.toLowerCase(root), () -> NativeIntrinsics.toLowerCase(text, root));
+    check.same("toUpperCase" + of, () -> upper, () -> NativeIntrinsics.toUpperCase(text, root));
+    check.same("equalsIgnoreCase" + of, () -> text.equalsIgnoreCase(upper), () -> NativeIntrinsics.equalsIgnoreCase(text, upper));
+    check.same("replace" + of, () -> text.replace(' ', '_'), () -> NativeIntrinsics.replace(text, ' ', '_'));
+    check.same("indexOf" + of, () -> text.indexOf(tail), () -> NativeIntrinsics.indexOf(text, tail, 0));
+    check.same("lastIndexOf" + of, () -> text.lastIndexOf(first), () -> NativeIntrinsics.lastIndexOf(text, first, text.length()));
   }
 
   static void utf8(Comparison check) {

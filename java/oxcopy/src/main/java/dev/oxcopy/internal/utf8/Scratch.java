@@ -71,6 +71,17 @@ final class Scratch {
     return Utf8Natives.step(all, slot, length << shift, at, room);
   }
 
+  /** Does a {@link StringOp} on a range that the input holds. The output is its second range. */
+  long stringStep(int job, byte[] text, int from, int length, int argument) {
+    input.put(0, text, from, length);
+    return Utf8Natives.stringStep(job, slot, length, argument);
+  }
+
+  /** Copies bytes into the output, for a job that reads it. */
+  void load(byte[] bytes, int from, int length) {
+    output.put(0, bytes, from, length);
+  }
+
   /** Copies out the first {@code count} bytes or chars of the output. */
   void store(Object dst, int offset, int count) {
     if (dst instanceof byte[] array) {

@@ -1,0 +1,80 @@
+package dev.oxcopy.programs;
+
+import java.util.Locale;
+import java.util.Random;
+
+/** Case, {@code replace} and searches. All that a caller can see goes in the transcript. */
+record StringCases(Random random, Transcript log) {
+  private static final String[] ALPHABETS = {
+    "abc xyz", "AZ@[`{az \t", "café ÀÞþ×÷", "Жук ёЁ, ab", "\u0041\u4100\u0a0d\u0d0a\u010a\0", "Ÿ"
+  };
+
+  private static final int[] RARE = "ßµÿİıΣſ\u212A#😀𐐀𐐨\uDC00 \uD801".codePoints().toArray();
+
+  private static final int[] LENGTHS = {12, 120, 120, 600, 600, 14_000};
+  private static final String[] LANGUAGES = {"und", "en", "en", "ru", "tr", "lt"};
+
+  void runEach() {
+    String s = text(LENGTHS[random.nextInt(LENGTHS.length)]);
+    String language = LANGUAGES[s.length() > 600 ? 0 : random.nextInt(LANGUAGES.length)];
+    Locale locale = random.nextInt(40) == 0 ? null : Locale.forLanguageTag(language);
+    log.run("toLowerCase", () -> changed(s, s.toLowerCase(locale)));
+    log.run("toUpperCase", () -> changed(s, s.toUpperCase(locale)));
+    log.run("replace", () -> changed(s, s.replace((char) point(s), (char) point(s))));
+    log.run("equalsIgnoreCase", () -> compare(s));
+    for (int i = 0; i < 3; i++) {
+      log.run("lastIndexOf", () -> log.see(s.lastIndexOf(point(s), index(s))));
+      log.run("lastIndexOf", () -> log.see(s.lastIndexOf(point(s)), s.lastIndexOf(-point(s))));
+      log.run("indexOf", () -> log.see(s.indexOf(part(s), index(s))));
+      log.run("contains", () -> log.see(s.indexOf(part(s)), s.contains(part(s))));
+    }
+  }
+
+  private void changed(String s, String result) {
+    log.see(result, result == s);
+  }
+
+  private void compare(String s) {
+    StringBuilder twin = new StringBuilder();
+    s.codePoints()
+        .map(c -> random.nextBoolean() ? Character.toUpperCase(c) : Character.toLowerCase(c))
+        .forEach(twin::appendCodePoint);
+    log.see(s.equalsIgnoreCase(twin.toString()));
+    if (!s.isEmpty()) {
+      twin.setCharAt(random.nextInt(s.length()), (char) point(s));
+    }
+    int skip = random.nextInt(-1, 12);
+    int count = s.length() - random.nextInt(20);
+    log.see(s.equalsIgnoreCase(twin.toString()));
+    log.see(s.regionMatches(true, skip, "." + twin, skip + 1, count));
+  }
+
+  private String text(int longest) {
+    String alphabet = ALPHABETS[random.nextInt(ALPHABETS.length)];
+    StringBuilder text = new StringBuilder();
+    for (int length = random.nextInt(longest); length > 0; length--) {
+      text.append(alphabet.charAt(random.nextInt(alphabet.length())));
+    }
+    for (int rare = random.nextInt(-2, 3); rare > 0; rare--) {
+      text.insert(random.nextInt(text.length() + 1), Character.toString(point("")));
+    }
+    return text.toString();
+  }
+
+  private int point(String s) {
+    return s.isEmpty() || random.nextBoolean()
+        ? RARE[random.nextInt(RARE.length)]
+        : s.codePointAt(random.nextInt(s.length()));
+  }
+
+  private int index(String s) {
+    int[] odd = {Integer.MIN_VALUE, Integer.MAX_VALUE, 0};
+    return random.nextBoolean() ? odd[random.nextInt(3)] : random.nextInt(-2, s.length() + 3);
+  }
+
+  private String part(String s) {
+    int start = random.nextInt(s.length() + 1);
+    String part = s.substring(start, Math.min(s.length(), start + random.nextInt(24)));
+    return random.nextInt(60) == 0 ? null : random.nextInt(4) == 0 ? part + "#" : part;
+  }
+}
