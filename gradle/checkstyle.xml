@@ -9,9 +9,7 @@
   <module name="FileLength">
     <property name="max" value="600"/>
   </module>
-  <module name="SuppressWarningsFilter"/>
   <module name="TreeWalker">
-    <module name="SuppressWarningsHolder"/>
     <module name="AvoidStarImport"/>
     <module name="ConstantName"/>
     <module name="EmptyCatchBlock"/>
