@@ -171,6 +171,17 @@ class StringMethodsTest {
   }
 
   @Test
+  void aReplacementThatWidensRunsInRust() {
+    Isolated library = new Isolated(Map.of());
+    Methods ours = new Methods(library.twin(NativeIntrinsics.class));
+    String s = "a café ".repeat(1000);
+    ours.changes("replace", s, s, '#', 'ж');
+    long before = (long) library.status("stringBytes");
+    ours.changes("replace", s.replace('é', 'ж'), s, 'é', 'ж');
+    assertThat((long) library.status("stringBytes") - before).isGreaterThan(2L * s.length());
+  }
+
+  @Test
   void nullsAreRefusedAsInTheJdk() {
     String s = "Long ".repeat(2000);
     for (String text : List.of(s, "")) {

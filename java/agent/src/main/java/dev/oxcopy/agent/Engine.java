@@ -5,9 +5,9 @@ public interface Engine {
   /**
    * Carries out one flag's options. Each call adds to those before it.
    *
-   * @param linkNow whether to link every replacement at once, and not when it is first needed
+   * @param attached whether the application is already running
    */
-  void apply(Options options, boolean linkNow);
+  void apply(Options options, boolean attached);
 
   /** Writes the reports, as the JVM exits. */
   void finish();

@@ -39,9 +39,7 @@ public final class Startup implements Runnable {
       giveUp(e);
       return;
     }
-    // Linking a downcall initializes classes of the JDK, which a full heap would lose for good.
-    boolean hasDowncalls = Runtime.version().feature() >= 22;
-    apply(options, instrumentation, hasDowncalls || options.has("wait"));
+    apply(options, instrumentation, false);
   }
 
   static void attached(@Nullable String arguments, Instrumentation instrumentation) {
@@ -64,7 +62,7 @@ public final class Startup implements Runnable {
     return thread;
   }
 
-  private static void apply(Options options, Instrumentation instrumentation, boolean linkNow) {
+  private static void apply(Options options, Instrumentation instrumentation, boolean attached) {
     BUSY.lock();
     try {
       // This is no reason to stop: a JVM that inherits the flag may have another user or folder.
@@ -75,7 +73,7 @@ public final class Startup implements Runnable {
         Runtime.getRuntime().addShutdownHook(thread(new Startup(), "oxcopy-agent-exit"));
         engine = newEngine(instrumentation, options.profile());
       }
-      engine.apply(options, linkNow);
+      engine.apply(options, attached);
     } catch (Exception | Error e) {
       giveUp(e);
     } finally {

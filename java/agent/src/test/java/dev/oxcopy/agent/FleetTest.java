@@ -52,11 +52,10 @@ class FleetTest {
   void workAtTheVeryStartIsReplaced(Jvm jvm) throws IOException {
     jvm.run(folder, REPORTING, Steady.class, "text").quiet();
     Written report = Written.in(folder);
-    // Five calls stay under 64 KiB, and the sixth has the hook linked, unless it has downcalls.
-    boolean isLazy = jvm.release() < 22;
-    assertThat(report.row("String.getBytes")).startsWith("live", isLazy ? "95" : "100");
-    assertThat(report.row("new String")).startsWith("live", isLazy ? "95" : "100");
-    assertThat(report.row("String.replace")).startsWith(isLazy ? "idle" : "live");
+    // Five calls stay under 64 KiB, and the sixth has the hook linked.
+    assertThat(report.row("String.getBytes")).startsWith("live", "95");
+    assertThat(report.row("new String")).startsWith("live", "95");
+    assertThat(report.row("String.replace")).startsWith("idle");
   }
 
   @Test

@@ -10,7 +10,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -74,14 +73,8 @@ final class BootClasses {
     }
   }
 
-  /** Opens a package to the private class loader alone, so the application gains no access. */
   private void open(Class<?> member) {
-    Module own = getClass().getModule();
-    if (!member.getModule().isOpen(member.getPackageName(), own)) {
-      Map<String, Set<Module>> opens = Map.of(member.getPackageName(), Set.of(own));
-      instrumentation.redefineModule(
-          member.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-    }
+    Insides.open(instrumentation, member.getModule(), member.getPackageName());
   }
 
   private static Class<?> define(Class<?> neighbour, String name)

@@ -61,7 +61,7 @@ public final class Session implements Engine, Supplier<Snapshot> {
   }
 
   @Override
-  public void apply(Options options, boolean linkNow) {
+  public void apply(Options options, boolean attached) {
     boolean first = !started;
     started = true;
     if (first && Training.isUnderWay(instrumentation)) {
@@ -81,13 +81,13 @@ public final class Session implements Engine, Supplier<Snapshot> {
     }
     try {
       if (first) {
-        start();
+        start(options.has("wait") && !attached);
       } else if (installer != null) {
         place(installer);
       }
       Installer hooks = installer;
       if (hooks != null) {
-        hooks.switchOn(wanted(), linkNow);
+        hooks.switchOn(wanted(), attached || options.has("wait"));
         replaceCopies(hooks, options.copies(), first && profile && options.copies().isEmpty());
       }
       if (first && hooks != null && profile) {
@@ -99,17 +99,18 @@ public final class Session implements Engine, Supplier<Snapshot> {
   }
 
   /** The library loads on another thread, while this one rewrites the JDK's classes. */
-  private void start() throws IOException, ReflectiveOperationException {
+  private void start(boolean downcalls) throws IOException, ReflectiveOperationException {
     Linker linker = new Linker();
     linker.thread.start();
-    linker.submit(new Preparation());
+    linker.submit(new Preparation(downcalls));
     Installer hooks;
     List<Class<?>> rewritten;
     try {
       boot = new BootClasses(instrumentation, trouble);
       Module management = ModuleLayer.boot().findModule("java.management").orElse(null);
       if (profile && management != null) {
-        timeline = Timeline.create(instrumentation, management, Replacements.ALL.size());
+        Insides.open(instrumentation, management, Timeline.INSIDES);
+        timeline = new Timeline(Replacements.ALL.size());
         boot.connectProfile();
       }
       hooks = new Installer(boot, linker, timeline);
@@ -129,9 +130,18 @@ public final class Session implements Engine, Supplier<Snapshot> {
   }
 
   private final class Preparation implements Runnable {
+    private final boolean downcalls;
+
+    Preparation(boolean downcalls) {
+      this.downcalls = downcalls;
+    }
+
     @Override
     public void run() {
       try {
+        if (!downcalls) {
+          Settings.current().forgoDowncalls();
+        }
         // Oxcopy.status() would tell too, but it sets up parts that the agent has no use for.
         String why = Library.isAvailable() ? null : Library.outcome().reason();
         if (why == null && Settings.current().route() == Settings.Route.JDK) {
@@ -140,7 +150,7 @@ public final class Session implements Engine, Supplier<Snapshot> {
         Linker.prepare();
         JmxWatch.install(instrumentation, Session.this);
         noLibrary = why;
-      } catch (RuntimeException | LinkageError e) {
+      } catch (RuntimeException | Error e) {
         noLibrary = "the agent could not start: " + e;
       }
     }

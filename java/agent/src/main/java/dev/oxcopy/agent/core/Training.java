@@ -1,7 +1,6 @@
 package dev.oxcopy.agent.core;
 
 import java.lang.instrument.Instrumentation;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -15,9 +14,7 @@ final class Training {
 
   /** The management API has the JVM's flags too, but takes longer to start than all the agent. */
   static boolean isUnderWay(Instrumentation instrumentation) {
-    Map<String, Set<Module>> exports = Map.of(INSIDES, Set.of(Training.class.getModule()));
-    instrumentation.redefineModule(
-        Object.class.getModule(), Set.of(), exports, Map.of(), Set.of(), Map.of());
+    Insides.open(instrumentation, Object.class.getModule(), INSIDES);
     String[] flags;
     try {
       flags =

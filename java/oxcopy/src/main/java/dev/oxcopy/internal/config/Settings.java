@@ -73,6 +73,16 @@ public final class Settings {
     return current != null ? current : read();
   }
 
+  /**
+   * For the agent's own copy of the library, before it is loaded. Linking a downcall initializes
+   * many classes of the JDK, and a heap that fills meanwhile would lose them for good.
+   */
+  public void forgoDowncalls() {
+    if (crossing == Crossing.DOWNCALL) {
+      crossing = Crossing.JNI_IN_AGENT;
+    }
+  }
+
   /** What is wrong with a property, or null. The native library is then not loaded. */
   public @Nullable String problem() {
     return problem;

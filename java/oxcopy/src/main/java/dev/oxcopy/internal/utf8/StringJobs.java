@@ -16,6 +16,9 @@ final class StringJobs {
   /** Of a longer part Rust finds only so many bytes, so that every slice holds several. */
   private static final int MOST_OF_PART = 512;
 
+  /** These chars fit in any slice. */
+  private static final int WIDENED_AT_ONCE = 2 << 10;
+
   private StringJobs() {}
 
   /** Declines a language or a char that has more rules than one char for another. */
@@ -26,16 +29,31 @@ final class StringJobs {
         : change(upper ? StringOp.UPPER : StringOp.LOWER, value, latin1, 0);
   }
 
-  /** The two chars must differ. */
+  /** The two chars must differ. Declines to widen a string, which the JDK does faster. */
   static @Nullable String replace(byte[] value, boolean latin1, char from, char to) {
     if (latin1 && from > 0xFF) {
       return UNCHANGED;
     } else if (latin1 && to > 0xFF) {
       int found = lastIndexOf(value, true, from, value.length - 1);
-      // The JDK widens as it replaces, and so needs half the heap that two steps would.
       return found == -1 ? UNCHANGED : null;
     }
     return change(StringOp.REPLACE, value, latin1, from | to << Character.SIZE);
+  }
+
+  /** Widens Latin1 a piece at a time, so as to need little more heap than the result. */
+  static @Nullable String replaceWidening(byte[] latin1, char from, char to) {
+    int job = StringOp.on(StringOp.REPLACE, false);
+    byte[] result = new byte[2 * latin1.length];
+    for (int at = 0; at < latin1.length; at += WIDENED_AT_ONCE) {
+      int end = Math.min(at + WIDENED_AT_ONCE, latin1.length);
+      byte[] piece = Strings.widen(Arrays.copyOfRange(latin1, at, end));
+      int argument = from | to << Character.SIZE;
+      if (StringSteps.change(job, piece, 0, piece.length, result, 2 * at, argument)
+          == StringSteps.NONE) {
+        return null;
+      }
+    }
+    return Strings.adopt(result, false);
   }
 
   /** 1 or 0, for ranges of one form. Declines where they differ in a surrogate. */
@@ -157,7 +175,7 @@ final class StringJobs {
       long step =
           result == null
               ? StringSteps.scan(job + StringOp.PROBE, value, at, length, argument)
-              : StringSteps.change(job, value, at, length, result, argument);
+              : StringSteps.change(job, value, at, length, result, at, argument);
       if (step == StringSteps.NONE) {
         return StringOp.STOPPED;
       }

@@ -48,7 +48,7 @@ public final class StringRouter {
   }
 
   public static String replace(String s, char from, char to) {
-    if (goesToRust(s.length(), changeFrom) && from != to) {
+    if (goesToRust(s.length(), changeFrom) && from != to && (allInRust || !mayNarrow(from, to))) {
       try {
         String result = StringJobs.replace(Strings.STORAGE.value(s), isLatin1(s), from, to);
         if (result != null) {
@@ -194,6 +194,11 @@ public final class StringRouter {
     int most = from < 2 * near ? from : near;
     int at = NearSearch.lastIndexOf(value, latin1, (char) ch, from, most);
     return at < 0 || s.charAt(at) == ch ? at : StringJobs.lastIndexOf(value, latin1, (char) ch, at);
+  }
+
+  /** Rust's result would then be copied again, which costs more than Rust gains. */
+  private static boolean mayNarrow(char from, char to) {
+    return from > 0xFF && to <= 0xFF;
   }
 
   private static boolean isLatin1(String s) {

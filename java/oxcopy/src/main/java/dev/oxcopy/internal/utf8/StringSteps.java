@@ -35,9 +35,10 @@ final class StringSteps {
     return step(job, text, from, length, other, at, count, false, count);
   }
 
-  /** For a job that writes the same range of {@code result}. */
-  static long change(int job, byte[] text, int from, int length, byte[] result, int argument) {
-    return step(job, text, from, length, result, from, length, true, argument);
+  /** For a job that writes as many bytes into {@code result}. */
+  static long change(
+      int job, byte[] text, int from, int length, byte[] result, int at, int argument) {
+    return step(job, text, from, length, result, at, length, true, argument);
   }
 
   /**

@@ -1,5 +1,9 @@
 package dev.oxcopy.agent.core.profile;
 
+import dev.oxcopy.internal.access.Unlocked;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.management.ThreadMXBean;
 
 /**
@@ -10,6 +14,9 @@ import java.lang.management.ThreadMXBean;
  */
 public final class Stopwatch {
   static final ThreadMXBean THREADS = threads();
+
+  /** Gives the thread whose CPU clock runs for this one. A virtual thread has none of its own. */
+  private static final MethodHandle CARRIER = carrierGetter();
 
   private static final ThreadLocal<Stopwatch> OWN = new ThreadLocal<>();
   private static final long SHORT_NANOS = 50_000;
@@ -30,8 +37,10 @@ public final class Stopwatch {
   private long startedAt;
   private long readAt = System.nanoTime() - 2 * FRESH_NANOS;
 
-  /** The CPU clock at {@link #readAt}. It is negative on a virtual thread, which has none. */
+  /** The CPU clock of {@link #readOn} at {@link #readAt}. */
   private long reading;
+
+  private Thread readOn = thread;
 
   private Stopwatch() {
     sides = random();
@@ -39,7 +48,7 @@ public final class Stopwatch {
 
   /**
    * {@code ManagementFactory} would search for providers. Before JDK 24 that reads the security
-   * properties, ahead of the application's choice of them. {@link Timeline#create} opens this way.
+   * properties, ahead of the application's choice of them.
    */
   private static ThreadMXBean threads() {
     try {
@@ -47,6 +56,24 @@ public final class Stopwatch {
       return (ThreadMXBean) helper.getMethod("getThreadMXBean").invoke(null);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("this JDK's threads can't be timed", e);
+    }
+  }
+
+  private static MethodHandle carrierGetter() {
+    String name = Runtime.version().feature() < 19 ? "currentThread" : "currentCarrierThread";
+    try {
+      return MethodHandles.privateLookupIn(Thread.class, MethodHandles.lookup())
+          .findStatic(Thread.class, name, MethodType.methodType(Thread.class));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this JDK's threads can't be timed", e);
+    }
+  }
+
+  private static Thread carrier() {
+    try {
+      return (Thread) CARRIER.invokeExact();
+    } catch (Throwable e) {
+      throw Unlocked.unchecked(e);
     }
   }
 
@@ -60,26 +87,37 @@ public final class Stopwatch {
     return own;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public void start() {
     starts++;
+    Thread carrier = carrier();
     startedAt = System.nanoTime();
-    if (startedAt - readAt > FRESH_NANOS) {
-      reading = THREADS.getCurrentThreadCpuTime();
+    if (startedAt - readAt > FRESH_NANOS || carrier != readOn) {
+      readOn = carrier;
+      reading = cpuNanos();
       readAt = System.nanoTime();
       startedAt = readAt;
     }
     running = true;
   }
 
-  /** The nanoseconds since the start, or 0 if there was none. */
+  /** The nanoseconds since the start, or 0 if there was none, or the thread changed its carrier. */
+  @SuppressWarnings("ReferenceEquality")
   public long stop() {
     long elapsed = running ? System.nanoTime() - startedAt : 0;
     running = false;
-    if (elapsed < SHORT_NANOS || reading < 0) {
+    if (elapsed < SHORT_NANOS) {
       return elapsed;
     }
-    long used = THREADS.getCurrentThreadCpuTime() - reading - (startedAt - readAt);
+    long used = carrier() == readOn ? cpuNanos() - reading - (startedAt - readAt) : 0;
     return Math.max(0, Math.min(used, elapsed));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private long cpuNanos() {
+    return readOn == thread
+        ? THREADS.getCurrentThreadCpuTime()
+        : THREADS.getThreadCpuTime(readOn.getId());
   }
 
   /** Marsaglia's xorshift. The JDK's generators would share state with the application. */

@@ -1,14 +1,12 @@
 package dev.oxcopy.agent.core.profile;
 
 import dev.oxcopy.agent.Startup;
-import java.lang.instrument.Instrumentation;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 
@@ -17,7 +15,8 @@ public final class Timeline implements Runnable {
   /** The totals at the moment when the program had used so much CPU time. */
   record Point(long cpuNanos, List<Totals> totals) {}
 
-  static final String INSIDES = "sun.management";
+  /** A package of the module {@code java.management}. */
+  public static final String INSIDES = "sun.management";
 
   private static final long FIRST_MILLIS = 50;
   private static final long LONGEST_MILLIS = 1000;
@@ -35,15 +34,8 @@ public final class Timeline implements Runnable {
   private long processNanos;
   private long cpuNanos;
 
-  /** Takes the module {@code java.management}, whose insides it exports to the agent alone. */
-  public static Timeline create(
-      Instrumentation instrumentation, Module management, int replacements) {
-    Map<String, Set<Module>> exports = Map.of(INSIDES, Set.of(Timeline.class.getModule()));
-    instrumentation.redefineModule(management, Set.of(), exports, Map.of(), Set.of(), Map.of());
-    return new Timeline(replacements);
-  }
-
-  private Timeline(int replacements) {
+  /** {@link #INSIDES} and {@code java.lang} must be open to the agent. */
+  public Timeline(int replacements) {
     for (int i = 0; i < replacements; i++) {
       comparisons.add(new Comparison(i));
     }

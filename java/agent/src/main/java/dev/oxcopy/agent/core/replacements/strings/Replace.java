@@ -40,7 +40,7 @@ public final class Replace extends StringMethod {
     for (String text : samples(100)) {
       answers.addAll(List.of(text.replace(' ', 'é'), text.replace('a', 'ж')));
       answers.add(text.replace('#', '.') == text);
-      answers.add(text.replace('Ж', '.').replace('у', '.').replace('к', '.'));
+      answers.add(text.replace('Ж', 'ж').replace('у', '.'));
     }
     return answers;
   }
@@ -59,10 +59,11 @@ public final class Replace extends StringMethod {
       return result == null ? Jdk.Latin1.replace(value, old, to) : result.isEmpty() ? null : result;
     }
 
+    /** It narrows one faster too. */
     @Hidden
     @ForceInline
     static @Nullable String utf16(byte[] value, char old, char to) {
-      String result = value.length >> 1 < from ? null : call(value, false, old, to);
+      String result = value.length >> 1 < from || (old > 0xFF && to <= 0xFF) ? null : call(value, false, old, to);
       return result == null ? Jdk.Utf16.replace(value, old, to) : result.isEmpty() ? null : result;
     }
 
