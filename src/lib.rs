@@ -8,5 +8,6 @@ mod bridge;
 pub mod checks;
 pub mod copy;
 pub mod objects;
+mod self_test;
 pub mod text;
 pub mod zip;

@@ -41,6 +41,8 @@ static BOUND: AtomicBool = AtomicBool::new(false);
 unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> jint {
     // The default hook prints. This library has its own copy of `std`, so no other is affected.
     std::panic::set_hook(Box::new(|_| {}));
+    #[cfg(target_os = "linux")]
+    super::musl::hold_own_file();
     let mut raw = ptr::null_mut();
     // SAFETY: `vm` is the JVM's, and the environment is used only during this call.
     let env = unsafe {

@@ -18,6 +18,8 @@ mod downcalls;
 mod error;
 mod facts;
 mod load;
+#[cfg(target_os = "linux")]
+mod musl;
 mod natives;
 mod objects;
 mod pin;

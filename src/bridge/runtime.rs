@@ -60,6 +60,9 @@ pub unsafe fn stop() {
         // SAFETY: it came from `start`, and the caller promises that nothing borrows it.
         drop(unsafe { Box::from_raw(runtime) });
     }
+    // Under musl the image stays mapped, and serves another class loader next.
+    super::transcode::BYTES_READ.reset();
+    super::string_job::BYTES_READ.reset();
 }
 
 impl Runtime {

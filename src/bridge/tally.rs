@@ -32,6 +32,13 @@ impl Tally {
             .sum()
     }
 
+    pub fn reset(&self) {
+        for stripe in &self.0 {
+            stripe.owners.store(0, Relaxed);
+            stripe.others.store(0, Relaxed);
+        }
+    }
+
     #[inline]
     pub fn add(&self, amount: u64) {
         let me = thread_id();
@@ -52,9 +59,7 @@ fn thread_id() -> usize {
     #[cfg(unix)]
     // SAFETY: it has no conditions.
     return unsafe { libc::pthread_self() } as usize;
-    #[cfg(not(unix))]
-    {
-        thread_local!(static PLACE: u8 = const { 0 });
-        PLACE.with(|place| std::ptr::from_ref(place).addr())
-    }
+    #[cfg(windows)]
+    // SAFETY: it has no conditions.
+    return unsafe { windows_sys::Win32::System::Threading::GetCurrentThreadId() } as usize;
 }

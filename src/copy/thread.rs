@@ -2,6 +2,9 @@
 //!
 //! `std::thread::spawn` registers thread-local destructors in its caller. The caller here is a Java
 //! thread that may outlive this library, and glibc keeps a library mapped until they have all run.
+//!
+//! A worker gets the system's default stack, which is 128 KiB under musl. It neither recurses nor
+//! keeps a buffer there.
 
 pub(super) use platform::Thread;
 
@@ -81,9 +84,12 @@ mod platform {
                     libc::pthread_setaffinity_np(self.0, size, cpus.as_ptr());
                 }
                 let mut priority: libc::sched_param = std::mem::zeroed();
-                let policy = libc::sched_getscheduler(process);
-                if policy >= 0 && libc::sched_getparam(process, &mut priority) == 0 {
-                    libc::pthread_setschedparam(self.0, policy, &priority);
+                // musl's functions for these two calls always fail.
+                let policy = libc::syscall(libc::SYS_sched_getscheduler, process);
+                if policy >= 0
+                    && libc::syscall(libc::SYS_sched_getparam, process, &raw mut priority) == 0
+                {
+                    libc::pthread_setschedparam(self.0, policy as libc::c_int, &priority);
                 }
             }
         }
@@ -106,21 +112,42 @@ mod platform {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod platform {
-    use std::thread::{Builder, JoinHandle};
+    use std::ffi::c_void;
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+    use std::ptr;
 
-    pub struct Thread(JoinHandle<()>);
+    use windows_sys::Win32::System::Threading::{CreateThread, INFINITE, WaitForSingleObject};
+
+    pub struct Thread(OwnedHandle);
 
     impl Thread {
         /// Starts `main`, which must not panic. `None` if the system has no thread to give.
         pub fn spawn<F: FnOnce() + Send + 'static>(main: F) -> Option<Self> {
-            let builder = Builder::new().name("oxcopy-worker".into());
-            builder.spawn(main).ok().map(Self)
+            extern "system" fn start<F: FnOnce()>(main: *mut c_void) -> u32 {
+                // SAFETY: `spawn` gave this thread the box.
+                let main = unsafe { Box::from_raw(main.cast::<F>()) };
+                main();
+                0
+            }
+
+            let main = Box::into_raw(Box::new(main));
+            // SAFETY: on success the handle is ours and the new thread owns `main`; else we still do.
+            unsafe {
+                let start = Some(start::<F> as _);
+                let handle = CreateThread(ptr::null(), 0, start, main.cast(), 0, ptr::null_mut());
+                if !handle.is_null() {
+                    return Some(Self(OwnedHandle::from_raw_handle(handle)));
+                }
+                drop(Box::from_raw(main));
+            }
+            None
         }
 
         pub fn join(self) {
-            drop(self.0.join());
+            // SAFETY: the handle is open.
+            unsafe { WaitForSingleObject(self.0.as_raw_handle(), INFINITE) };
         }
     }
 }

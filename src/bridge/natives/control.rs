@@ -7,7 +7,8 @@ use crate::bridge::string::JavaString;
 use crate::bridge::transfer::{self, Form, Pins, Reach};
 use crate::bridge::{pin, runtime};
 use crate::checks::{Fault, Jdk, Kind};
-use crate::copy::{Kernel, Stores, Tuning};
+use crate::copy::{Kernel, Tuning};
+use crate::self_test;
 
 natives! {
     fn kernels(env) -> Option<JavaString<'a>> {
@@ -49,15 +50,18 @@ natives! {
         let array = Array::allocate(env, Kind::Int, 200)?;
         let mut ints: Vec<i32> = (0..200).collect();
         let (all, from, to) = (array.window(0, 200), array.window(0, 199), array.window(1, 199));
-        // SAFETY: `ints` is as long as the array, and the kernel's ranges lie in it.
+        // SAFETY: `ints` is as long as the array.
         unsafe {
             all.write(env, ints.as_ptr().cast());
             transfer::through_jni(env, Form::Same, from, to, true, None);
             all.read(env, ints.as_mut_ptr().cast());
-            let base = ints.as_mut_ptr();
-            env.runtime().engine.kernel().copy(base.cast(), base.add(1).cast(), to.len(), Stores::Cached);
         }
-        Ok(ints.into_iter().eq([0, 0].into_iter().chain(0..198)))
+        Ok(ints.into_iter().eq([0].into_iter().chain(0..199)))
+    }
+
+    fn failingKernel(env) -> Option<JavaString<'a>> {
+        let name = self_test::failure(env.runtime().engine.kernel(), env.runtime().string_kernel);
+        name.map(|name| JavaString::from_ascii(env, name)).transpose()
     }
 
     fn lastChar0(env, string: Option<JavaString<'a>>, length: i32) -> u16 {

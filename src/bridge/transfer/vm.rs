@@ -5,6 +5,9 @@
 
 use std::ffi::{CStr, CString, c_char, c_void};
 
+#[cfg(windows)]
+use windows_sys::Win32::System::LibraryLoader as loader;
+
 use crate::bridge::env::Env;
 
 /// The JVM's own shared library.
@@ -97,7 +100,7 @@ unsafe fn text(cell: *const u8) -> Option<&'static CStr> {
 }
 
 /// A shared library that was loaded already.
-struct Library(#[cfg(unix)] *mut c_void);
+struct Library(*mut c_void);
 
 #[cfg(unix)]
 impl Library {
@@ -125,13 +128,19 @@ impl Drop for Library {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 impl Library {
-    fn holding(_: *const c_void) -> Option<Self> {
-        None
+    fn holding(address: *const c_void) -> Option<Self> {
+        let flags = loader::GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS
+            | loader::GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+        let mut module = std::ptr::null_mut();
+        // SAFETY: with these flags the name is an address, which is not read.
+        let found = unsafe { loader::GetModuleHandleExW(flags, address.cast(), &mut module) };
+        (found != 0).then_some(Self(module))
     }
 
-    fn symbol(&self, _: &CStr) -> Option<*const c_void> {
-        None
+    fn symbol(&self, name: &CStr) -> Option<*const c_void> {
+        // SAFETY: the JVM keeps its own library loaded.
+        unsafe { loader::GetProcAddress(self.0, name.as_ptr().cast()) }.map(|at| at as _)
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxcopy.internal.utf8.JdkTranscoder;
 import dev.oxcopy.testing.Fork;
+import dev.oxcopy.testing.Images;
 import dev.oxcopy.testing.Isolated;
 import dev.oxcopy.testing.Outcome;
 import java.nio.ByteBuffer;
@@ -62,7 +63,7 @@ class Utf8ForksTest {
   @EnabledOnOs(OS.LINUX)
   void theLibraryStillUnloads() {
     assertThat(Fork.run(Unloading.class, List.of()).success().lines())
-        .containsExactly("true", "false");
+        .containsExactly("1", Images.stay() ? "1" : "0");
   }
 
   static final class Loading {
@@ -110,24 +111,16 @@ class Utf8ForksTest {
   static final class Unloading {
     public static void main(String[] arguments) throws Exception {
       transcodeInALoaderOfItsOwn();
-      for (int i = 0; i < 500 && isMapped(); i++) {
-        System.gc();
-        Thread.sleep(10);
-      }
-      System.out.println(isMapped());
+      Images.awaitUnloading();
+      System.out.println(Images.count());
     }
 
     private static void transcodeInALoaderOfItsOwn() throws Exception {
       Class<?> utf8 = new Isolated(Map.of()).twin(Utf8.class);
-      System.out.println(isMapped());
+      System.out.println(Images.count());
       for (int i = 0; i < 10; i++) {
         utf8.getMethod("encode", String.class).invoke(null, "한".repeat(999));
       }
-    }
-
-    private static boolean isMapped() throws Exception {
-      return Files.readAllLines(Path.of("/proc/self/maps")).stream()
-          .anyMatch(line -> line.matches(".*/[^/]*oxcopy[^/]*\\.so.*"));
     }
   }
 }

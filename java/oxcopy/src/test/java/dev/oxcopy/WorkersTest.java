@@ -3,12 +3,12 @@ package dev.oxcopy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxcopy.testing.Fork;
+import dev.oxcopy.testing.Images;
 import dev.oxcopy.testing.Isolated;
 import dev.oxcopy.testing.Outcome;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -26,7 +26,7 @@ class WorkersTest {
   public static final class Lifecycle {
     public static void main(String[] args) throws Exception {
       copyInOwnLoader();
-      for (int i = 0; i < 300 && !count().equals("0/0"); i++) {
+      for (int i = 0; i < 300 && !count().equals(unloaded()); i++) {
         System.gc();
         Thread.sleep(20);
       }
@@ -55,8 +55,7 @@ class WorkersTest {
                 ? 1
                 : 0;
       }
-      boolean mapped = Files.readString(Path.of("/proc/self/maps")).contains("liboxcopy");
-      return workers + "/" + (mapped ? 1 : 0);
+      return workers + "/" + Images.count();
     }
   }
 
@@ -69,12 +68,16 @@ class WorkersTest {
     }
   }
 
+  private static String unloaded() {
+    return Images.stay() ? "0/1" : "0/0";
+  }
+
   @ParameterizedTest
-  @CsvSource({"8, 0/1 2/1 0/0", "2, 0/1 1/1 0/0", "1, 0/1 0/1 0/0"})
+  @CsvSource({"8, 0/1 2/1", "2, 0/1 1/1", "1, 0/1 0/1"})
   void workersStartLateKeepToTheLimitAndGoWithTheClassLoader(int processors, String expected) {
     List<String> flags =
         List.of("-XX:ActiveProcessorCount=" + processors, "-XX:+UseG1GC", "-Xmx1g");
-    assertThat(Fork.run(Lifecycle.class, flags).success()).isEqualTo(expected);
+    assertThat(Fork.run(Lifecycle.class, flags).success()).isEqualTo(expected + " " + unloaded());
   }
 
   @Test

@@ -106,13 +106,12 @@ final class PrivateLoader extends ClassLoader {
   }
 
   /**
-   * Fails as the JDK does when it finds no file, so that oxcopy goes on to the library in the jar.
-   * The JVM gives a library to one class loader only, and one on {@code java.library.path} is the
-   * application's.
+   * Refuses to search, so that oxcopy goes on to the library in the jar. The JVM gives a library to
+   * one class loader only, and one on {@code java.library.path} is the application's.
    */
   @Override
   protected String findLibrary(String name) {
-    throw new UnsatisfiedLinkError("no " + name + " in the agent's class loader");
+    throw new UnsupportedOperationException("the agent's class loader has no library path");
   }
 
   private @Nullable ZipEntry entry(String name) {

@@ -55,7 +55,7 @@ record Jvm(int release, Path home) {
   }
 
   static Stream<Jvm> all() {
-    return Stream.of(17, 21, 25)
+    return Stream.of(17, 21, 24, 25)
         .filter(release -> System.getProperty("test.jdk" + release) != null)
         .map(release -> new Jvm(release, Path.of(System.getProperty("test.jdk" + release))));
   }

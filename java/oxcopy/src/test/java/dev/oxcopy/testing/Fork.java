@@ -40,9 +40,15 @@ public record Fork(int exitCode, String output) {
 
   /** Runs any command, and gathers its standard output and error. */
   public static Fork exec(List<String> command) {
+    return exec(command, Path.of("."));
+  }
+
+  /** The same in a working directory. */
+  public static Fork exec(List<String> command, Path directory) {
     try {
       Path log = Files.createTempFile("fork", ".log");
       ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+      builder.directory(directory.toFile());
       Process process = builder.redirectOutput(log.toFile()).start();
       try {
         assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("%s ends", command).isTrue();

@@ -1,6 +1,7 @@
 package dev.oxcopy.internal.load;
 
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads one file and has it register the natives.
@@ -11,13 +12,6 @@ import java.nio.file.Path;
  */
 final class Binding {
   static final String NAME = "oxcopy";
-
-  /** How an attempt ended, short of an error. */
-  enum Result {
-    BOUND,
-    /** Another class loader, or another relocated copy of these classes, may be using the file. */
-    TAKEN
-  }
 
   /** The file is a working library of oxcopy's, but not the one that was built with this jar. */
   static final class Mismatch extends UnsatisfiedLinkError {
@@ -32,55 +26,58 @@ final class Binding {
 
   /**
    * Loads {@code file} and binds the natives of {@code classes}, or throws the JVM's reason or a
-   * {@link Mismatch}.
+   * {@link Mismatch}. Returns false if the file is not oxcopy's, or if this class loader had it
+   * already. The JVM refuses one that another class loader has. Loading a copy settles either.
    */
-  static Result load(Path file, Class<?>[] classes) {
+  static boolean load(Path file, Class<?>[] classes) {
     try {
       System.load(file.toString());
-    } catch (UnsatisfiedLinkError | NoClassDefFoundError e) {
-      return refused(e);
+    } catch (LinkageError e) {
+      throw refusal(e);
     }
     return bind(classes);
   }
 
   /** The same for the file that {@code System.loadLibrary} finds. */
-  static Result loadLibrary(Class<?>[] classes) {
+  static boolean loadLibrary(Class<?>[] classes) {
     try {
       System.loadLibrary(NAME);
-    } catch (UnsatisfiedLinkError | NoClassDefFoundError e) {
-      return refused(e);
+    } catch (LinkageError e) {
+      throw refusal(e);
     }
     return bind(classes);
   }
 
-  private static Result refused(LinkageError e) {
-    String message = String.valueOf(e.getMessage());
-    // The JVM gives a file to one class loader only.
-    if (message.contains("another classloader")) {
-      return Result.TAKEN;
-    }
-    // The first release looked for its jar's version in a class that has since moved.
-    if (e instanceof NoClassDefFoundError && message.endsWith("/Build")) {
-      throw new Mismatch(
-          "the native library is version 0.1.0 but the jar is version " + Build.VERSION);
-    }
-    throw e;
+  /** A file's {@code JNI_OnLoad} may fail to find a class or a member that it was built for. */
+  private static UnsatisfiedLinkError refusal(LinkageError e) {
+    return e instanceof UnsatisfiedLinkError refusal
+        ? refusal
+        : new Mismatch("the file was built for other classes: " + e);
   }
 
-  private static Result bind(Class<?>[] classes) {
+  private static boolean bind(Class<?>[] classes) {
     try {
-      return bindOxcopy(Build.VERSION, classes) ? Result.BOUND : Result.TAKEN;
+      return bindOxcopy(Build.VERSION, classes);
     } catch (UnsatisfiedLinkError e) {
-      String message = String.valueOf(e.getMessage());
-      // Nothing registered the method. Either this class loader had the file already, so that
-      // JNI_OnLoad did not run, or the file is not ours. Loading a copy of it tells which.
-      if (message.contains("bindOxcopy")) {
-        return Result.TAKEN;
+      if (isRegistered()) {
+        throw new Mismatch(String.valueOf(e.getMessage()));
       }
-      throw new Mismatch(message);
+      return false;
+    }
+  }
+
+  /** Whether a library answers {@link #bindOxcopy} at all. With no arguments it binds nothing. */
+  private static boolean isRegistered() {
+    try {
+      bindOxcopy(null, null);
+      return true;
+    } catch (NullPointerException answer) {
+      return true;
+    } catch (UnsatisfiedLinkError noAnswer) {
+      return false;
     }
   }
 
   /** Returns false if another copy of these classes is using the library. */
-  private static native boolean bindOxcopy(String version, Class<?>[] classes);
+  private static native boolean bindOxcopy(@Nullable String version, Class<?> @Nullable [] classes);
 }

@@ -17,7 +17,11 @@ final class Bundled {
   /** The folder of this platform's library in the jar, such as {@code linux-x86_64}. */
   static String platform() {
     String os = System.getProperty("os.name").split(" ", 2)[0].toLowerCase(Locale.ROOT);
-    return os + "-" + System.getProperty("os.arch").replace("amd64", "x86_64");
+    return os + "-" + architecture();
+  }
+
+  static String architecture() {
+    return System.getProperty("os.arch").replace("amd64", "x86_64");
   }
 
   /** Where the library is if it was moved along with the classes, as Maven's shade plugin does. */

@@ -1,5 +1,7 @@
 package dev.oxcopy.internal.load;
 
+import org.jspecify.annotations.Nullable;
+
 /** The natives that start the library and report on it. */
 public final class ControlNatives {
   private ControlNatives() {}
@@ -18,8 +20,11 @@ public final class ControlNatives {
       String pins,
       boolean downcalls);
 
-  /** Whether trial copies, through JNI and by the kernel, come out right. */
+  /** Whether a trial copy through JNI comes out right. */
   static native boolean copiesRightly();
+
+  /** Tries each kernel that this CPU will run, and names the first that is wrong. */
+  static native @Nullable String failingKernel();
 
   /** The last char of a string that is not empty, read from its private fields. */
   static char lastChar(String s) {

@@ -42,7 +42,7 @@ public final class Library {
       List<String> notes) {
     /** The origin, with the call that loaded the library if that was not {@code System.load}. */
     public @Nullable String source() {
-      return Loader.LIBRARY_PATH.equals(origin) ? origin + ", by System.loadLibrary" : origin;
+      return LibraryPath.PROPERTY.equals(origin) ? origin + ", by System.loadLibrary" : origin;
     }
 
     public String reason() {
@@ -156,8 +156,13 @@ public final class Library {
     }
   }
 
-  /** Tries what the library assumes of this JVM: raw arrays, and the insides of a string. */
+  /** Tries the kernels, then what the library assumes of this JVM's arrays and strings. */
   private static void selfTest() {
+    String kernel = ControlNatives.failingKernel();
+    if (kernel != null) {
+      throw new UnsatisfiedLinkError(
+          "the library failed its self-test of the " + kernel + " kernel on this CPU");
+    }
     if (!ControlNatives.copiesRightly()
         || ControlNatives.lastChar("café") != 'é'
         || ControlNatives.lastChar("a한") != '한') {

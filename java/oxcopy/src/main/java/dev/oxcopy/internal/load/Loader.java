@@ -2,18 +2,16 @@ package dev.oxcopy.internal.load;
 
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.load.Binding.Mismatch;
-import dev.oxcopy.internal.load.Binding.Result;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the native library: the file that is named, or else the library path, then the jar. */
 final class Loader {
-  static final String LIBRARY_PATH = "java.library.path";
-
   private final String fileName = System.mapLibraryName(Binding.NAME);
   private final Class<?>[] classes = NativeClasses.present();
   private final Settings settings;
@@ -31,29 +29,38 @@ final class Loader {
       return loadNamed();
     }
     try {
-      if (Binding.loadLibrary(classes) == Result.BOUND) {
-        return LIBRARY_PATH;
+      String origin = loadFromLibraryPath();
+      if (origin != null) {
+        return origin;
       }
-      loadCopy(PrivateCopy.read(onLibraryPath()));
-      return LIBRARY_PATH + ", as a private copy";
     } catch (IOException | UnsatisfiedLinkError e) {
-      // Most users have only the jar, so finding no file is not worth a note.
-      if (!String.valueOf(e.getMessage()).startsWith("no " + Binding.NAME + " in ")) {
-        notes.add("passed over the library on " + LIBRARY_PATH + ": " + e.getMessage());
-      }
+      notes.add("passed over the library on " + LibraryPath.PROPERTY + ": " + e.getMessage());
     }
     return loadBundled();
   }
 
-  /** The file that {@code System.loadLibrary} found. An empty entry means the working directory. */
-  private Path onLibraryPath() throws IOException {
-    for (String folder : System.getProperty(LIBRARY_PATH, "").split(File.pathSeparator, -1)) {
-      File file = new File(folder.isEmpty() ? "." : folder, fileName);
-      if (file.isFile()) {
-        return file.toPath();
+  /** Null if there is no file, as for most users. */
+  private @Nullable String loadFromLibraryPath() throws IOException {
+    LibraryPath path = LibraryPath.current();
+    UnsatisfiedLinkError refusal = null;
+    try {
+      if (path.isSafeToSearch(fileName) && Binding.loadLibrary(classes)) {
+        return LibraryPath.PROPERTY;
       }
+    } catch (UnsupportedOperationException classLoaderHasNoPath) {
+      // So says the agent's, which leaves such a file to the application.
+      return null;
+    } catch (Mismatch e) {
+      throw e;
+    } catch (UnsatisfiedLinkError e) {
+      refusal = e;
     }
-    throw new IOException("it is in use elsewhere in this JVM, or is not oxcopy's library");
+    File file = path.find(fileName);
+    if (file == null) {
+      return null;
+    }
+    loadCopyOf(file.toPath(), refusal);
+    return LibraryPath.PROPERTY + ", as a private copy";
   }
 
   /** A user who names a file wants that file, so no other is tried. */
@@ -63,15 +70,41 @@ final class Loader {
       if (!Files.isRegularFile(file)) {
         throw new UnsatisfiedLinkError("there is no such file as " + file);
       }
-      if (Binding.load(file, classes) == Result.TAKEN) {
-        loadCopy(PrivateCopy.read(file));
-      }
+      loadOrCopy(file);
       return file.toString();
     } catch (BadFolder e) {
       throw e;
     } catch (IOException | IllegalArgumentException | UnsatisfiedLinkError e) {
       String choices = "the path of a " + fileName + " of version " + Build.VERSION;
       throw failure(Settings.bad(Settings.LIBRARY, settings.library(), choices).getMessage(), e);
+    }
+  }
+
+  private void loadOrCopy(Path file) throws IOException {
+    UnsatisfiedLinkError refusal = null;
+    try {
+      if (Binding.load(file, classes)) {
+        return;
+      }
+    } catch (Mismatch e) {
+      throw e;
+    } catch (UnsatisfiedLinkError e) {
+      refusal = e;
+    }
+    loadCopyOf(file, refusal);
+  }
+
+  /**
+   * For a file that may only be in use elsewhere. If the JVM refuses the copy too, its {@code
+   * refusal} of the original is the one that names the user's file.
+   */
+  private void loadCopyOf(Path file, @Nullable UnsatisfiedLinkError refusal) throws IOException {
+    try {
+      loadCopy(PrivateCopy.read(file));
+    } catch (BadFolder | Mismatch e) {
+      throw e;
+    } catch (UnsatisfiedLinkError e) {
+      throw refusal != null ? refusal : e;
     }
   }
 
@@ -117,17 +150,20 @@ final class Loader {
     }
   }
 
-  /** Loads a new file with these bytes, which nothing else in the JVM can be using. */
+  /** Loads a file with these bytes that nothing else in the JVM is using. */
   private void loadCopy(byte[] library) {
+    if (KeptCopies.reuse(library, classes)) {
+      return;
+    }
     try (PrivateCopy copy = new PrivateCopy(Path.of(tmpdir()), fileName)) {
       copy.write(library);
-      Result result;
+      boolean bound;
       try {
-        result = Binding.load(copy.file(), classes);
+        bound = Binding.load(copy.file(), classes);
       } catch (UnsatisfiedLinkError e) {
         throw copy.mayRun() ? e : new BadFolder(tmpdir(), e);
       }
-      if (result != Result.BOUND) {
+      if (!bound) {
         throw new Mismatch("the file is not oxcopy's library");
       }
     } catch (IOException | InvalidPathException e) {

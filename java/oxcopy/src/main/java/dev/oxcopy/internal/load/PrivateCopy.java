@@ -17,7 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 
 /** A place for one file, in a new folder that only this user can enter. Closing removes both. */
 final class PrivateCopy implements AutoCloseable {
-  private static final String PREFIX = "oxcopy-lib-";
+  static final String PREFIX = "oxcopy-lib-";
 
   /** Loading takes milliseconds, so an older folder was left by a JVM that could not remove it. */
   private static final int ABANDONED_MILLIS = 60_000;
@@ -76,14 +76,17 @@ final class PrivateCopy implements AutoCloseable {
     return file().toFile().setExecutable(true) && Files.isExecutable(file());
   }
 
+  /** Windows can't delete a loaded file, so there this marks it for the next sweep. */
   @Override
   public void close() {
-    remove(folder);
+    if (!remove(folder)) {
+      folder.toFile().setLastModified(0);
+    }
   }
 
   /**
-   * Removes what a killed JVM left, or one on Windows, which can't delete a loaded file. This comes
-   * before loading, so that starts which never get further still clear up after each other.
+   * Removes what a killed JVM left, or one on Windows. This comes before loading, so that starts
+   * which never get further still clear up after each other.
    */
   private void sweep() {
     try (DirectoryStream<Path> all = Files.newDirectoryStream(folder.getParent(), PREFIX + "*")) {
@@ -100,20 +103,21 @@ final class PrivateCopy implements AutoCloseable {
   private boolean isAbandoned(Path other) {
     try {
       long changed = Files.getLastModifiedTime(other, NOFOLLOW_LINKS).toMillis();
-      return Files.isDirectory(other, NOFOLLOW_LINKS)
-          && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(folder))
-          && changed < System.currentTimeMillis() - ABANDONED_MILLIS;
+      return changed < System.currentTimeMillis() - ABANDONED_MILLIS
+          && Files.isDirectory(other, NOFOLLOW_LINKS)
+          && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(folder));
     } catch (IOException justRemoved) {
       return false;
     }
   }
 
-  private void remove(Path doomed) {
+  private boolean remove(Path doomed) {
     try {
       Files.deleteIfExists(doomed.resolve(name));
       Files.deleteIfExists(doomed);
-    } catch (IOException e) {
-      // Still in use: a later start removes it.
+      return true;
+    } catch (IOException stillInUse) {
+      return false;
     }
   }
 }

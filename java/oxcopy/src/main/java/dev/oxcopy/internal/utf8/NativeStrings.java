@@ -36,7 +36,8 @@ public final class NativeStrings {
     String result = from == to ? s : StringJobs.replace(value, isLatin1(s), from, to);
     // The JDK's error says that a longer string can't be UTF16.
     if (result == null && to > 0xFF && isLatin1(s) && value.length < Integer.MAX_VALUE / 2) {
-      result = lastIndexOf(s, from, value.length) < 0 ? s : StringJobs.replaceWidening(value, from, to);
+      result =
+          lastIndexOf(s, from, value.length) < 0 ? s : StringJobs.replaceWidening(value, from, to);
     }
     if (result == null) {
       return s.replace(from, to);

@@ -2,16 +2,16 @@ package dev.oxcopy.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxcopy.Utf8;
 import dev.oxcopy.testing.Fork;
+import dev.oxcopy.testing.Images;
 import dev.oxcopy.testing.Isolated;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -62,16 +62,9 @@ class ClassLoadersTest {
         for (int i = 0; i < loads; i++) {
           loadAndUse();
         }
-        for (int i = 0; i < 500 && isMapped(); i++) {
-          System.gc();
-          Thread.sleep(10);
-        }
-        System.out.println("mapped " + isMapped() + ", " + globalReferences());
+        Images.awaitUnloading();
+        System.out.println("mapped " + Images.count() + ", " + globalReferences());
       }
-    }
-
-    private static boolean isMapped() throws IOException {
-      return Files.readString(Path.of("/proc/self/maps")).contains("liboxcopy");
     }
 
     private static String globalReferences() throws Exception {
@@ -83,6 +76,28 @@ class ClassLoadersTest {
                   new Object[] {new String[0]},
                   new String[] {String[].class.getName()});
       return dump.toString().lines().filter(l -> l.startsWith("JNI global")).findFirst().get();
+    }
+  }
+
+  /** Prints what the process holds after each of several class loaders, beside one that lasts. */
+  public static final class Reloading {
+    public static void main(String[] args) throws Exception {
+      Isolated lasting = new Isolated(Map.of());
+      for (int i = 0; i < 5; i++) {
+        System.out.println(useOnce());
+        for (int round = 0; round < 10; round++) {
+          System.gc();
+          Thread.sleep(10);
+        }
+      }
+      System.out.println(lasting.status("isNativeAvailable"));
+    }
+
+    private static String useOnce() throws Exception {
+      Isolated loader = new Isolated(Map.of());
+      long counted = (long) loader.status("utf8Bytes");
+      loader.twin(Utf8.class).getMethod("encode", String.class).invoke(null, "한".repeat(9999));
+      return Images.count() + " images, " + counted + " bytes counted at first";
     }
   }
 
@@ -128,6 +143,18 @@ class ClassLoadersTest {
     // Soft references, such as the JDK's caches of method handles, would keep a loader alive.
     List<String> flags = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
     List<String> lines = Fork.run(Unloading.class, flags).success().lines().toList();
-    assertThat(lines.get(2)).startsWith("mapped false, JNI global refs: ").isEqualTo(lines.get(1));
+    // musl keeps as many as were in use at once, which are those of the last round at most.
+    assertThat(lines.get(2))
+        .matches("mapped " + (Images.stay() ? "[1-4]" : "0") + ", JNI global refs: .*")
+        .endsWith(lines.get(1).substring(lines.get(1).indexOf(',')));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void reloadingPilesNothingUpAndStartsAfresh() {
+    List<String> flags = List.of("-XX:SoftRefLRUPolicyMSPerMB=0", "-XX:TieredStopAtLevel=1");
+    List<String> lines = Fork.run(Reloading.class, flags).success().lines().toList();
+    assertThat(lines.get(0)).startsWith("2 images, ");
+    assertThat(lines).hasSize(6).containsOnly(lines.get(0), "true");
   }
 }

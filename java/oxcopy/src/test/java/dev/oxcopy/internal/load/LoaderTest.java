@@ -35,6 +35,7 @@ import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirDeletionStrategy;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -43,8 +44,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LoaderTest {
   private static final String FILE = System.mapLibraryName("oxcopy");
   private static final String ENTRY = "dev/oxcopy/native/" + Bundled.platform() + "/" + FILE;
+  private static final String MAC_DEFAULT = "/System/Library/Java/Extensions:/usr/lib/java:.";
 
-  @TempDir Path temp;
+  // Windows can't delete a library or a jar that a class loader of this JVM still has open.
+  @TempDir(deletionStrategy = TempDirDeletionStrategy.IgnoreFailures.class)
+  Path temp;
 
   /** Prints the status and a routed copy's result, and nothing else. */
   public static final class ShowStatus {
@@ -103,7 +107,21 @@ class LoaderTest {
         .contains("from the jar")
         .doesNotContain("note:", "failed")
         .endsWith("result 7, interrupted false");
-    assertThat(temp).isEmptyDirectory();
+    status("-Doxcopy.tmpdir=" + temp);
+    // Windows keeps the last copy until the next start.
+    assertThat(temp.toFile().list()).hasSize(OS.WINDOWS.isCurrentOs() ? 1 : 0);
+  }
+
+  @Test
+  void aLibraryInTheWorkingDirectoryIsLoadedOnlyIfThatWasAskedFor() throws IOException {
+    Files.write(temp.resolve(FILE), library());
+    List<String> byDefault =
+        OS.LINUX.isCurrentOs() ? List.of("-Djava.library.path=" + MAC_DEFAULT) : List.of();
+    assertThat(Fork.exec(Fork.command(ShowStatus.class, byDefault), temp).success())
+        .contains("from the jar");
+    List<String> asked = List.of("-Djava.library.path=.");
+    assertThat(Fork.exec(Fork.command(ShowStatus.class, asked), temp).success())
+        .contains("by System.loadLibrary");
   }
 
   @Test
@@ -319,7 +337,10 @@ class LoaderTest {
     }
     Files.setLastModifiedTime(abandoned, old);
     Files.setLastModifiedTime(foreign, old);
-    Files.createSymbolicLink(temp.resolve("oxcopy-lib-3"), foreign);
+    // Making a link takes a privilege on Windows.
+    if (!OS.WINDOWS.isCurrentOs()) {
+      Files.createSymbolicLink(temp.resolve("oxcopy-lib-3"), foreign);
+    }
     try (PrivateCopy copy = new PrivateCopy(temp, FILE)) {
       assertThat(abandoned).as("before loading can fail").doesNotExist();
       assertThat(copy.file().getParent()).exists();

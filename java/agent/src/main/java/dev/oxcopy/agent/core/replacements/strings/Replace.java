@@ -63,7 +63,10 @@ public final class Replace extends StringMethod {
     @Hidden
     @ForceInline
     static @Nullable String utf16(byte[] value, char old, char to) {
-      String result = value.length >> 1 < from || (old > 0xFF && to <= 0xFF) ? null : call(value, false, old, to);
+      String result =
+          value.length >> 1 < from || (old > 0xFF && to <= 0xFF)
+              ? null
+              : call(value, false, old, to);
       return result == null ? Jdk.Utf16.replace(value, old, to) : result.isEmpty() ? null : result;
     }
 
