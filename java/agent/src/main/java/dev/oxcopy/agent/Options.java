@@ -12,6 +12,7 @@ public final class Options {
       The options follow the jar and an '=', with commas between them:
         wait            link every replacement before main, and not when it is first needed
         deflate         also replace Deflater, whose bytes are then valid but not the JDK's
+        strings         also replace equalsIgnoreCase and replace, at a small cost to short strings
         copies=PATTERN  also replace arraycopy, copyOf and copyOfRange in the classes that match,
                         such as java.nio.HeapByteBuffer or com.example.*; may be repeated
         without=NAME    leave one replacement out; may be repeated
@@ -23,7 +24,8 @@ public final class Options {
   static final String HELP = "help";
 
   /** The options that take no value. */
-  private static final List<String> SWITCHES = List.of("wait", "deflate", "profile", HELP);
+  private static final List<String> SWITCHES =
+      List.of("wait", "deflate", "strings", "profile", HELP);
 
   private final List<String> given = new ArrayList<>();
   private final List<String> copies = new ArrayList<>();

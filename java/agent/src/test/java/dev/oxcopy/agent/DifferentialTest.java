@@ -35,12 +35,12 @@ class DifferentialTest {
         .contains("MalformedInput", "UnmappableCharacter", "ReadOnlyBuffer", "ArrayStore");
 
     // The JVM does not verify its own classes unless it is told to.
-    String options = "wait," + COPIES + "," + Written.OPTION;
+    String options = "wait,strings," + COPIES + "," + Written.OPTION;
     assertSame(
         transcript(jvm, agent(options), "-Xverify:all", "-Xshare:off", Jvm.WITH_C2), expected);
     Written report = Written.in(folder);
     report.assertTextWentToRust();
-    Stream.of("toLowerCase", "toUpperCase", "equalsIgnoreCase", "replace", "lastIndexOf", "indexOf")
+    Stream.of("toLowerCase", "toUpperCase", "equalsIgnoreCase", "replace")
         .forEach(method -> report.assertWorked("String." + method));
     report.assertWorked("System.arraycopy");
     report.assertWorked("Arrays.copyOf");

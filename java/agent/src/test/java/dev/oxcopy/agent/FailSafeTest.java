@@ -33,7 +33,7 @@ import org.objectweb.asm.tree.MethodNode;
 /** Whatever goes wrong, the program runs on the JDK's code, and one line says why. */
 class FailSafeTest {
   private static final String AGENT =
-      agent("wait,deflate," + DifferentialTest.COPIES + "," + Written.OPTION);
+      agent("wait,deflate,strings," + DifferentialTest.COPIES + "," + Written.OPTION);
 
   @TempDir Path folder;
 

@@ -55,7 +55,26 @@ class FleetTest {
     // Five calls stay under 64 KiB, and the sixth has the hook linked.
     assertThat(report.row("String.getBytes")).startsWith("live", "95");
     assertThat(report.row("new String")).startsWith("live", "95");
-    assertThat(report.row("String.replace")).startsWith("idle");
+    assertThat(report.row("String.toUpperCase")).startsWith("idle");
+  }
+
+  /** An initializer that meets a full heap loses its class, whichever thread has filled it. */
+  @ParameterizedTest
+  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  void lateLinkingRunsNoInitializerOfTheJdks(Jvm jvm) throws IOException {
+    List<String> flags =
+        List.of(agent("strings," + Written.OPTION), "-Xlog:class+init:file=init.txt");
+    jvm.run(folder, flags, Steady.class, "waking").quiet();
+    assertThat(Written.in(folder).text()).doesNotContain("  idle  ");
+    assertThat(
+            Files.readAllLines(folder.resolve("init.txt")).stream()
+                .dropWhile(line -> !line.contains("Steady$Before"))
+                .takeWhile(line -> !line.contains("Steady$After"))
+                // A hidden class, which has an address in its name, is made anew when needed.
+                .filter(line -> line.matches(".*Initializing '[^+']*' .*"))
+                .filter(line -> !line.contains("(no method)")))
+        .isNotEmpty()
+        .allMatch(line -> line.contains("'dev/oxcopy/"));
   }
 
   @Test
@@ -110,6 +129,21 @@ class FleetTest {
     Written report = Written.in(folder);
     assertThat(report.text()).contains("in the second half");
     assertThat(report.row("String.toLowerCase")).hasSize(3).doesNotContain("?");
+  }
+
+  /** By the wall clock, the threads' waits for a core would count as the time of their calls. */
+  @Test
+  void aProfileGoesByCpuTimeOnVirtualThreadsToo() throws IOException {
+    assumeTrue(Jvm.newest().release() >= 21);
+    List<String> flags = new ArrayList<>(PROFILING);
+    flags.add(
+        "-Djdk.virtualThreadScheduler.parallelism="
+            + 8 * Runtime.getRuntime().availableProcessors());
+    Jvm.newest().run(folder, flags, Steady.class, "virtual").quiet();
+    Written report = Written.in(folder);
+    assertThat(Double.parseDouble(report.row("Deflater").get(0).replace("%", "")))
+        .as(report.text())
+        .isBetween(0.5, 25.0);
   }
 
   @Test

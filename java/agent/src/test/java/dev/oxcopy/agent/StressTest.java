@@ -65,7 +65,7 @@ class StressTest {
     // JDK 17's check complains of the JDK's own code that lists the loaded classes.
     boolean copies =
         !variant.equals(NO_WAIT) && (jvm.release() > 17 || !variant.equals("-Xcheck:jni"));
-    flags.add(Jvm.agent((copies ? "wait,copies=*," : "") + Written.OPTION));
+    flags.add(Jvm.agent((copies ? "wait,copies=*," : "") + "strings," + Written.OPTION));
     List<String> expected = EXPECTED.computeIfAbsent(jvm, key -> transcript(jvm, List.of()));
     DifferentialTest.assertSame(transcript(jvm, flags), expected);
     Written report = Written.in(folder);

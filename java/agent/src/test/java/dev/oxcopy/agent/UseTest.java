@@ -146,7 +146,7 @@ class UseTest {
   void itWorksBesideJacocoMockitoAndTheApplicationsOwnOxcopy(Jvm jvm) throws IOException {
     String mockito =
         Path.of(Mockito.class.getProtectionDomain().getCodeSource().getLocation().getPath()) + "";
-    String ours = agent("wait,deflate," + DifferentialTest.COPIES + "," + Written.OPTION);
+    String ours = agent("wait,deflate,strings," + DifferentialTest.COPIES + "," + Written.OPTION);
     String jacoco = "-javaagent:" + System.getProperty("test.jacoco");
     // Mockito adds to the boot class path, of which the JVM would warn if CDS were on.
     List<String> flags =

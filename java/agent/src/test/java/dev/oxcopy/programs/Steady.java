@@ -2,11 +2,22 @@ package dev.oxcopy.programs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Locale;
+import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 
 /** Short lives of a program that has inherited the agent. The argument names one. */
 public final class Steady {
@@ -19,7 +30,7 @@ public final class Steady {
   private Steady() {}
 
   @SuppressWarnings("removal")
-  public static void main(String[] args) throws ReflectiveOperationException {
+  public static void main(String[] args) throws Exception {
     switch (args[0]) {
       case "text" -> text();
       case "case" -> spend(() -> sink += LINE.toLowerCase(Locale.ROOT).charAt(7));
@@ -31,6 +42,8 @@ public final class Steady {
         System.setSecurityManager(new SecurityManager());
         text();
       }
+      case "waking" -> wakeEachHook();
+      case "virtual" -> spendOnVirtualThreads();
       case "heap" -> textWithoutHeap();
       default -> {
         System.setProperty(args[0], args[1]);
@@ -46,6 +59,54 @@ public final class Steady {
   private static void text() {
     for (int i = 0; i < 100; i++) {
       Work.check(new String(Work.TEXT.getBytes(UTF_8), UTF_8).equals(Work.TEXT));
+    }
+  }
+
+  /** The log of initializations has these two on either side of the linking. */
+  private static final class Before {}
+
+  private static final class After {}
+
+  private static void wakeEachHook() throws IOException {
+    String text = "x".repeat(999) + "ж";
+    byte[] bytes = text.getBytes(UTF_8);
+    Path file = Files.write(Path.of("text.txt"), bytes);
+    for (int i = 0; i < 200; i++) {
+      if (i == 1) {
+        hog = new Before();
+      }
+      sink += new String(text.getBytes(UTF_8), UTF_8).length() + Files.readString(file).length();
+      sink += UTF_8.newDecoder().decode(ByteBuffer.wrap(Work.TEXT.getBytes(UTF_8))).limit();
+      sink += UTF_8.newEncoder().encode(CharBuffer.wrap(Work.TEXT.toCharArray())).limit();
+      sink += text.toLowerCase(Locale.ROOT).replace('x', 'y').length();
+      Work.check(text.toUpperCase(Locale.ROOT).equalsIgnoreCase(text));
+    }
+    hog = new After();
+  }
+
+  /** Each spends far less of its time on deflating than on sums, and is often kept waiting. */
+  private static void spendOnVirtualThreads() throws Exception {
+    byte[] bytes = new byte[200_000];
+    new Random(1).nextBytes(bytes);
+    Callable<Object> work =
+        () -> {
+          while (ProcessHandle.current().info().totalCpuDuration().get().toSeconds() < 5) {
+            try (GZIPOutputStream out =
+                new GZIPOutputStream(OutputStream.nullOutputStream(), 1 << 18)) {
+              out.write(bytes);
+            }
+            long sum = 0;
+            for (int i = 0; i < 50_000_000; i++) {
+              sum = 31 * sum + (sum >>> 7) + i;
+            }
+            sink = sum;
+          }
+          return null;
+        };
+    int threads = Integer.getInteger("jdk.virtualThreadScheduler.parallelism");
+    for (Future<Object> each :
+        Differential.virtualOr(null).invokeAll(Collections.nCopies(threads, work))) {
+      each.get();
     }
   }
 

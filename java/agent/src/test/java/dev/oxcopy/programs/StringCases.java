@@ -22,12 +22,6 @@ record StringCases(Random random, Transcript log) {
     log.run("toUpperCase", () -> changed(s, s.toUpperCase(locale)));
     log.run("replace", () -> changed(s, s.replace((char) point(s), (char) point(s))));
     log.run("equalsIgnoreCase", () -> compare(s));
-    for (int i = 0; i < 3; i++) {
-      log.run("lastIndexOf", () -> log.see(s.lastIndexOf(point(s), index(s))));
-      log.run("lastIndexOf", () -> log.see(s.lastIndexOf(point(s)), s.lastIndexOf(-point(s))));
-      log.run("indexOf", () -> log.see(s.indexOf(part(s), index(s))));
-      log.run("contains", () -> log.see(s.indexOf(part(s)), s.contains(part(s))));
-    }
   }
 
   private void changed(String s, String result) {
@@ -65,16 +59,5 @@ record StringCases(Random random, Transcript log) {
     return s.isEmpty() || random.nextBoolean()
         ? RARE[random.nextInt(RARE.length)]
         : s.codePointAt(random.nextInt(s.length()));
-  }
-
-  private int index(String s) {
-    int[] odd = {Integer.MIN_VALUE, Integer.MAX_VALUE, 0};
-    return random.nextBoolean() ? odd[random.nextInt(3)] : random.nextInt(-2, s.length() + 3);
-  }
-
-  private String part(String s) {
-    int start = random.nextInt(s.length() + 1);
-    String part = s.substring(start, Math.min(s.length(), start + random.nextInt(24)));
-    return random.nextInt(60) == 0 ? null : random.nextInt(4) == 0 ? part + "#" : part;
   }
 }

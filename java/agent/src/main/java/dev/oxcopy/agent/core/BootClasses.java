@@ -33,7 +33,6 @@ final class BootClasses {
     open(Object.class);
     hooks = define(Object.class, ClassFiles.HOOKS);
     define(Object.class, ClassFiles.TEXT_GUARDS);
-    define(Object.class, ClassFiles.WORDS);
     field(hooks, "trouble").set(null, trouble);
     field(hooks, "failure").set(null, null);
   }

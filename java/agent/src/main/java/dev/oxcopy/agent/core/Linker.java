@@ -15,6 +15,23 @@ final class Linker implements Runnable {
   /** An application's thread waits no longer, as it may hold a lock that linking needs. */
   private static final long PATIENCE_MILLIS = 2000;
 
+  /**
+   * The JDK's classes with a static initializer that a late job would be the first to use. Another
+   * thread could fill the heap just then, and the application would lose the class for good.
+   */
+  private static final List<String> NEEDED_LATER =
+      List.of(
+          "java.lang.CharacterData00",
+          "java.lang.CharacterData01",
+          "java.lang.invoke.VarForm",
+          "java.lang.invoke.VarHandleByteArrayAsLongs$ArrayHandle",
+          "java.lang.invoke.VarHandles",
+          "java.nio.DirectCharBufferU",
+          "java.nio.HeapByteBufferR",
+          "java.util.concurrent.atomic.AtomicIntegerFieldUpdater$AtomicIntegerFieldUpdaterImpl",
+          "sun.nio.cs.Surrogate$Parser",
+          "sun.nio.cs.US_ASCII$Encoder");
+
   /** Started at once: later there may be no memory, stack or permission for that. */
   final Thread thread = Startup.thread(this, "oxcopy-agent");
 
@@ -25,6 +42,13 @@ final class Linker implements Runnable {
   static void prepare() {
     isInJdksLinking();
     Headroom.hasStackForSlices();
+    for (String name : NEEDED_LATER) {
+      try {
+        Class.forName(name, true, null);
+      } catch (ClassNotFoundException e) {
+        // Then no job can need it.
+      }
+    }
   }
 
   /** Queues a job, unless it is queued already. */

@@ -44,17 +44,12 @@ public final class Templates {
 
   private static final String TEXT_GUARDS = "dev/oxcopy/internal/utf8/Utf8Guards";
 
-  private static final String WORDS = BOOT + "Words";
-
   private static final Map<String, String> SHARED_NAMES =
       Map.ofEntries(
           Map.entry(HOOKS, ClassFiles.HOOKS),
           Map.entry(TEXT_GUARDS, ClassFiles.TEXT_GUARDS),
-          Map.entry(WORDS, ClassFiles.WORDS),
-          Map.entry(BOOT + "Jdk$Strings", "java/lang/String"),
           Map.entry(BOOT + "Jdk$Latin1", "java/lang/StringLatin1"),
           Map.entry(BOOT + "Jdk$Utf16", "java/lang/StringUTF16"),
-          Map.entry(BOOT + "Jdk$Unsafe", "jdk/internal/misc/Unsafe"),
           Map.entry(BOOT + "ForceInline", HOTSPOT + "ForceInline"),
           Map.entry(BOOT + "Fallible", HOTSPOT + "DontInline"),
           Map.entry(BOOT + "Hidden", HOTSPOT + "Hidden"));
@@ -66,7 +61,6 @@ public final class Templates {
     Path folder = Path.of(args[0]);
     write(folder, HOOKS, Map.of());
     write(folder, TEXT_GUARDS, Map.of());
-    write(folder, WORDS, Map.of());
     for (Replacement replacement : Replacements.ALL) {
       String hook = Type.getInternalName(replacement.template()) + "$Hook";
       String worker = Type.getInternalName(replacement.template()) + "$Worker";

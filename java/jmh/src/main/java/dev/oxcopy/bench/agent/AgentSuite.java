@@ -15,7 +15,7 @@ public final class AgentSuite {
     String english =
         "text=" + (TextFolder.has("wikipedia-english") ? "wikipedia-english" : "ascii");
     return List.of(
-        compared(new Table("agent-inflate", "Inflater under the agent", ZipBench.class), "wait")
+        compared(new Table("agent-inflate", "Inflater under the agent", ZipBench.class), "")
             .note(
                 "A call reads one whole zlib stream of level 6 with a new Inflater. In gunzip it is"
                     + " a GZIPInputStream with its default buffer, read 8 KiB at a time. In"
@@ -32,37 +32,40 @@ public final class AgentSuite {
             .rows("job=deflate-bytes,deflate-flushes", english, "chars=4k"),
         compared(
                 new Table(
-                    "agent-strings", "Long strings under the agent", StringMethodsBench.class),
-                "wait")
+                    "agent-strings",
+                    "Long strings, with the option strings",
+                    StringMethodsBench.class),
+                "strings")
             .note(
-                "A call does the job on 16 samples. The searches find nothing, replace finds every"
+                "A call does the job on 16 samples. Replace finds every"
                     + " space, and equalsIgnoreCase compares a text with itself in the other case.")
             .rows("job=toLowerCase,toUpperCase", english + "," + russian.substring(5), "chars=1k")
-            .rows("job=equalsIgnoreCase,replace,lastIndexOf", english, "chars=1k")
-            .rows("job=indexOf", "text=ascii", "chars=64k")
+            .rows("job=equalsIgnoreCase,replace", english, "chars=1k")
             .touchedHeap("256m"),
         compared(
                 new Table(
                     "agent-strings-short",
-                    "Short strings under the agent",
+                    "Short strings, with the option strings",
                     StringMethodsBench.class),
-                "wait")
+                "strings")
             .note(
-                "A call does the job on 16 samples. A job that ends in -near"
-                    + " has its answer within four chars of its start.")
-            .rows("job=toLowerCase,equalsIgnoreCase,replace,lastIndexOf", english, "chars=8")
-            .rows("job=indexOf", english, "chars=16")
-            .rows("job=equalsIgnoreCase-near,lastIndexOf-near", english, "chars=1k")
-            .rows("job=indexOf-near", english, "chars=16k")
+                "A call does the job on 16 samples. In equalsIgnoreCase-near the two differ"
+                    + " within four chars of their start.")
+            .rows("job=toLowerCase,equalsIgnoreCase,replace", english, "chars=8,32")
+            .rows("job=equalsIgnoreCase-near", english, "chars=1k")
             .touchedHeap("256m"),
         new Table("strings-routed", "The string methods of Intrinsics", StringMethodsBench.class)
-            .note("The jobs are those of the agent's tables of strings.")
+            .note(
+                "A call does the job on 16 samples. The searches find nothing, but one that ends in"
+                    + " -near has its answer within four chars.")
             .peer("run", "JDK")
             .ours("routed", "Intrinsics")
             .rows("job=toLowerCase,equalsIgnoreCase,replace,lastIndexOf", english, "chars=8,1k")
             .rows("job=indexOf", "text=ascii", "chars=16,64k")
+            .rows("job=lastIndexOf-near,indexOf-near", english, "chars=16k")
+            .touchedHeap("256m")
             .paired(),
-        compared(new Table("agent-text", "Libraries under the agent", LibraryBench.class), "wait")
+        compared(new Table("agent-text", "Libraries under the agent", LibraryBench.class), "")
             .note(
                 "Kafka is its string serializer and deserializer, and protobuf a message of one"
                     + " string. The Reader and the Writer stay open. Jackson parses bytes with a"
@@ -77,7 +80,7 @@ public final class AgentSuite {
         compared(
                 new Table(
                     "agent-level", "Text that gains nothing from the agent", LibraryBench.class),
-                "wait")
+                "")
             .note("In errors, every byte is malformed, and every char is a lone surrogate.")
             .rows("job=kafka-write,kafka-read", "text=ascii", "chars=16")
             .rows("job=kafka-write,kafka-read", russian, "chars=16")
@@ -85,7 +88,7 @@ public final class AgentSuite {
             .touchedHeap("256m"),
         compared(
                 new Table("agent-copy", "A heap ByteBuffer's put, with copies=", PutBench.class),
-                "wait,copies=java.nio.HeapByteBuffer")
+                "copies=java.nio.HeapByteBuffer")
             .rows("size=256m")
             .longer(2));
   }

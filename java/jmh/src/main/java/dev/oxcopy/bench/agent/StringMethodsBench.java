@@ -2,7 +2,6 @@ package dev.oxcopy.bench.agent;
 
 import dev.oxcopy.Intrinsics;
 import dev.oxcopy.bench.utf8.Texts;
-import java.io.IOException;
 import java.util.Locale;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -44,8 +43,7 @@ public class StringMethodsBench extends Texts {
 
   /** A job that ends in {@code -near} finds its answer within a few chars. */
   @Override
-  public void makeSamples() throws IOException {
-    super.makeSamples();
+  protected void prepare() {
     boolean near = job.endsWith("-near");
     kind =
         switch (job.replace("-near", "")) {
@@ -116,7 +114,7 @@ public class StringMethodsBench extends Texts {
   /** The JDK's methods and the library's must agree. */
   @TearDown
   public void checkResult() throws ClassNotFoundException {
-    AgentSuite.requireHook("java.lang.OxcopyIndexOf");
+    AgentSuite.requireHook("java.lang.OxcopyChangeCase$Lower");
     turn = 0;
     int jdk = run();
     turn = 0;

@@ -26,7 +26,7 @@ public class EncodeIntoBench extends Texts {
   private Bare bare;
 
   @Override
-  void prepare() {
+  protected void prepare() {
     int length = strings[0].length();
     array = new byte[3 * length];
     heap = ByteBuffer.wrap(array);

@@ -11,7 +11,7 @@ public class NewObjectBench extends Texts {
   private Bare bare;
 
   @Override
-  void prepare() {
+  protected void prepare() {
     bare = text.matches("errors|ff") ? null : new Bare(strings);
   }
 

@@ -9,7 +9,7 @@ public class ScanBench extends Texts {
   private Bare bare;
 
   @Override
-  void prepare() {
+  protected void prepare() {
     bare = new Bare(strings);
   }
 

@@ -29,7 +29,7 @@ public class StreamBench extends Texts {
   private CharBuffer charsOut;
 
   @Override
-  void prepare() {
+  protected void prepare() {
     decodes = direction.equals("decode");
     byteSamples = Arrays.stream(bytes).map(ByteBuffer::wrap).toArray(ByteBuffer[]::new);
     charSamples =

@@ -65,7 +65,7 @@ public abstract class Texts {
   }
 
   /** Runs once the samples are made. */
-  void prepare() {}
+  protected void prepare() {}
 
   /** The samples, for a benchmark in another package. */
   protected final String[] strings() {

@@ -59,14 +59,4 @@ public final class StringOffload {
         ? verdict
         : StringJobs.equalsIgnoreCase(a, aFrom + at, b, bFrom + at, count - at, latin1);
   }
-
-  /** The part is not empty, and {@code from} is not negative. */
-  public static int indexOf(byte[] value, boolean latin1, String part, int from) {
-    return StringJobs.indexOf(value, latin1, part, from);
-  }
-
-  /** The char is one of this form, and {@code from} lies before the end. */
-  public static int lastIndexOf(byte[] value, boolean latin1, char c, int from) {
-    return StringJobs.lastIndexOf(value, latin1, c, from);
-  }
 }

@@ -113,11 +113,14 @@ final class Utf8Loops {
     return i;
   }
 
-  /** Whether 8 to 32 bytes are all ASCII, by words that overlap. It needs {@link #link}. */
+  /** Whether 8 or more bytes are all ASCII, by words that overlap. It needs {@link #link}. */
   static boolean isShortAscii(byte[] bytes, int from, int to) {
     long bits = wholeWord(bytes, from) | wholeWord(bytes, to - 8);
     if (to - from > 16) {
       bits |= wholeWord(bytes, from + 8) | wholeWord(bytes, to - 16);
+      for (int i = from + 16; i < to - 16 && (bits & HIGH_BITS) == 0; i += 16) {
+        bits |= wholeWord(bytes, i) | wholeWord(bytes, i + 8);
+      }
     }
     return (bits & HIGH_BITS) == 0;
   }

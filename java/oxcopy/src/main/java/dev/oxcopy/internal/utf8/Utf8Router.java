@@ -231,7 +231,7 @@ public final class Utf8Router {
       charset.newEncoder().reset();
     }
     JdkTranscoder.readsOnce = Runtime.version().feature() >= 25;
-    shortAscii = Math.min(DECODE_FROM - 1, 32);
+    shortAscii = Math.min(DECODE_FROM - 1, JdkTranscoder.readsOnce ? 32 : 255);
     configured = ENCODE_FROM >= 0;
   }
 }

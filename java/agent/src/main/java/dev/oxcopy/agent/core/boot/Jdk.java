@@ -10,13 +10,6 @@ import org.jspecify.annotations.Nullable;
 public final class Jdk {
   private Jdk() {}
 
-  /** {@code java.lang.String}. */
-  public static final class Strings {
-    private Strings() {}
-
-    public static native int indexOf(byte[] value, byte coder, int count, String part, int from);
-  }
-
   /** {@code java.lang.StringLatin1}. */
   public static final class Latin1 {
     private Latin1() {}
@@ -28,16 +21,11 @@ public final class Jdk {
     public static native @Nullable String replace(byte[] value, char from, char to);
 
     public static native boolean regionMatchesCI(byte[] a, int aAt, byte[] b, int bAt, int count);
-
-    public static native int lastIndexOf(byte[] value, int ch, int from);
   }
 
   /** {@code java.lang.StringUTF16}. */
   public static final class Utf16 {
     private Utf16() {}
-
-    /** Checks no bounds. {@link Words} tries it out. */
-    public static native char getChar(byte[] value, int index);
 
     public static native String toLowerCase(String s, byte[] value, Locale locale);
 
@@ -46,16 +34,5 @@ public final class Jdk {
     public static native @Nullable String replace(byte[] value, char from, char to);
 
     public static native boolean regionMatchesCI(byte[] a, int aAt, byte[] b, int bAt, int count);
-
-    public static native int lastIndexOf(byte[] value, int ch, int from);
-  }
-
-  /** {@code jdk.internal.misc.Unsafe}, which {@link Words} tries out before it relies on it. */
-  public static final class Unsafe {
-    private Unsafe() {}
-
-    public static native Unsafe getUnsafe();
-
-    public native long getLongUnaligned(Object array, long offset);
   }
 }

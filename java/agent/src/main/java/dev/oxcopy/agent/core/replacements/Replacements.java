@@ -4,8 +4,6 @@ import dev.oxcopy.agent.core.replacements.copies.ArrayCopy;
 import dev.oxcopy.agent.core.replacements.copies.CopyOf;
 import dev.oxcopy.agent.core.replacements.strings.ChangeCase;
 import dev.oxcopy.agent.core.replacements.strings.EqualsIgnoreCase;
-import dev.oxcopy.agent.core.replacements.strings.IndexOf;
-import dev.oxcopy.agent.core.replacements.strings.LastIndexOf;
 import dev.oxcopy.agent.core.replacements.strings.Replace;
 import dev.oxcopy.agent.core.replacements.text.Decoder;
 import dev.oxcopy.agent.core.replacements.text.Encoder;
@@ -31,8 +29,6 @@ public final class Replacements {
           new ChangeCase.Upper(),
           new EqualsIgnoreCase(),
           new Replace(),
-          new LastIndexOf(),
-          new IndexOf(),
           new Inflation(),
           new Deflation(),
           new ArrayCopy(),

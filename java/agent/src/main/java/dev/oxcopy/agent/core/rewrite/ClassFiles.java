@@ -12,8 +12,6 @@ public final class ClassFiles {
   public static final String TEXT_GUARDS = "java/lang/OxcopyText";
 
   /** What the hooks read arrays with. */
-  public static final String WORDS = "java/lang/OxcopyWords";
-
   private ClassFiles() {}
 
   /** Takes an internal name. */

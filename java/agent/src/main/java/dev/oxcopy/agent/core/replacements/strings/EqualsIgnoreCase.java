@@ -5,12 +5,12 @@ import dev.oxcopy.agent.core.boot.ForceInline;
 import dev.oxcopy.agent.core.boot.Hidden;
 import dev.oxcopy.agent.core.boot.Hooks;
 import dev.oxcopy.agent.core.boot.Jdk;
-import dev.oxcopy.agent.core.boot.Words;
 import dev.oxcopy.agent.core.replacements.Service;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.StringDefaults;
 import dev.oxcopy.internal.utf8.StringOffload;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +20,11 @@ import org.objectweb.asm.tree.MethodNode;
 public final class EqualsIgnoreCase extends StringMethod {
   public EqualsIgnoreCase() {
     super("String.equalsIgnoreCase", "long strings; also regionMatches");
+  }
+
+  @Override
+  public String option() {
+    return OPTION;
   }
 
   @Override
@@ -46,10 +51,14 @@ public final class EqualsIgnoreCase extends StringMethod {
     return answers;
   }
 
-  /** Takes the storage of two strings, and ranges that the JDK has checked. */
+  /**
+   * Takes the storage of two strings, and ranges that the JDK has checked. Most comparisons end at
+   * once, so the JDK does the start of a long one, by the same call that does all of a short one.
+   */
   @SuppressWarnings("NonFinalStaticField")
   public abstract static class Hook extends Hooks {
     private static final int NEAR = StringDefaults.NEAR_COMPARE;
+    private static final int HIGH_BYTE = ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? 0 : 1;
 
     static Hook worker;
     static int from = Integer.MAX_VALUE;
@@ -57,37 +66,35 @@ public final class EqualsIgnoreCase extends StringMethod {
     @Hidden
     @ForceInline
     static boolean latin1(byte[] a, int aAt, byte[] b, int bAt, int count) {
-      if (count >= from && count > NEAR) {
-        int verdict =
-            Jdk.Latin1.regionMatchesCI(a, aAt, b, bAt, NEAR)
-                ? call(a, aAt, b, bAt, count, true)
-                : -1;
-        if (verdict != 0) {
-          return verdict > 0;
-        }
-      }
-      return Jdk.Latin1.regionMatchesCI(a, aAt, b, bAt, count);
+      int first = count >= from && count > NEAR ? NEAR : count;
+      return Jdk.Latin1.regionMatchesCI(a, aAt, b, bAt, first)
+          && (first == count || whole(a, aAt, b, bAt, count, true));
     }
 
     @Hidden
     @ForceInline
     static boolean utf16(byte[] a, int aAt, byte[] b, int bAt, int count) {
-      if (count >= from && count > NEAR && isWhole(a, aAt + NEAR) && isWhole(b, bAt + NEAR)) {
-        int verdict =
-            Jdk.Utf16.regionMatchesCI(a, aAt, b, bAt, NEAR)
-                ? call(a, aAt, b, bAt, count, false)
-                : -1;
-        if (verdict != 0) {
-          return verdict > 0;
-        }
-      }
-      return Jdk.Utf16.regionMatchesCI(a, aAt, b, bAt, count);
+      boolean isLong = count >= from && count > NEAR;
+      int first = isLong && endsWhole(a, aAt + NEAR) && endsWhole(b, bAt + NEAR) ? NEAR : count;
+      return Jdk.Utf16.regionMatchesCI(a, aAt, b, bAt, first)
+          && (first == count || whole(a, aAt, b, bAt, count, false));
     }
 
     /** Whether the chars before this index do not end in half of a pair. */
     @ForceInline
-    private static boolean isWhole(byte[] utf16, int end) {
-      return Words.USABLE && (utf16[2 * end - 1] & 0xFC) != 0xD8;
+    private static boolean endsWhole(byte[] utf16, int end) {
+      return (utf16[2 * (end - 1) + HIGH_BYTE] & 0xFC) != 0xD8;
+    }
+
+    @Hidden
+    private static boolean whole(byte[] a, int aAt, byte[] b, int bAt, int count, boolean latin1) {
+      int verdict = call(a, aAt, b, bAt, count, latin1);
+      if (verdict != 0) {
+        return verdict > 0;
+      }
+      return latin1
+          ? Jdk.Latin1.regionMatchesCI(a, aAt, b, bAt, count)
+          : Jdk.Utf16.regionMatchesCI(a, aAt, b, bAt, count);
     }
 
     @Fallible

@@ -6,6 +6,7 @@ import dev.oxcopy.agent.core.rewrite.Code;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.Settings;
 import dev.oxcopy.internal.utf8.StringOffload;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -15,7 +16,12 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A method of {@code String} that hands its loop to a static method for each form of storage. */
 abstract class StringMethod extends Replacement {
+  /** For a method that is so quick on short strings that even a guard shows. */
+  static final String OPTION = "strings";
+
   static final String STRING = "java/lang/String";
+  static final List<String> LOOP_OWNERS =
+      List.of("java/lang/StringLatin1", "java/lang/StringUTF16");
 
   StringMethod(String name, String about) {
     super(name, Kind.STRINGS, about);
@@ -52,25 +58,27 @@ abstract class StringMethod extends Replacement {
    */
   final void redirectBoth(MethodNode method, String loop, String descriptor, String name)
       throws Unrecognized {
-    redirect(method, "java/lang/StringLatin1", loop, descriptor, "latin1" + name);
-    redirect(method, "java/lang/StringUTF16", loop, descriptor, "utf16" + name);
+    for (String owner : LOOP_OWNERS) {
+      MethodInsnNode call = onlyCall(method, owner, loop, descriptor);
+      call.owner = hook();
+      call.name = (owner.endsWith("Latin1") ? "latin1" : "utf16") + name;
+    }
   }
 
-  /** Sends the one call of a static method to the hook's method of the same descriptor. */
-  final void redirect(MethodNode method, String owner, String name, String descriptor, String to)
+  /** The one call that a method makes of a static one. */
+  static MethodInsnNode onlyCall(MethodNode method, String owner, String name, String descriptor)
       throws Unrecognized {
-    int found = 0;
+    List<MethodInsnNode> found = new ArrayList<>();
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof MethodInsnNode call
           && call.getOpcode() == Opcodes.INVOKESTATIC
           && call.owner.equals(owner)
           && call.name.equals(name)
           && call.desc.equals(descriptor)) {
-        call.owner = hook();
-        call.name = to;
-        found++;
+        found.add(call);
       }
     }
-    Code.require(found == 1);
+    Code.require(found.size() == 1);
+    return found.get(0);
   }
 }
