@@ -13,6 +13,10 @@ use super::string::JavaString;
 #[derive(Clone, Copy)]
 pub struct Class<'a>(Object<'a>);
 
+java_types! {
+    Option<Class<'_>> => "Ljava/lang/Class;",
+}
+
 impl<'a> Class<'a> {
     /// # Safety
     /// `object` is a `Class`.

@@ -3,10 +3,8 @@
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::class::Class;
 use super::env::{Env, Object};
 use super::error::{Error, Result};
-use super::string::JavaString;
 
 /// Runs a native method's body, and turns its error or panic into a Java exception.
 ///
@@ -21,8 +19,20 @@ pub fn guarded<'a, T: Default>(
         Ok(Err(error)) => error,
         Err(payload) => Error::from_panic(&*payload),
     };
-    error.throw(&env);
+    throw(&env, error);
     T::default()
+}
+
+/// Makes `error` the pending exception. One that the JVM has already thrown stands.
+#[cold]
+fn throw(env: &Env<'_>, error: Error) {
+    if env.check().is_ok() {
+        match error {
+            Error::Throw(exception) => env.throw(exception.class, exception.message.as_deref()),
+            // Some JNI functions fail for want of native memory without throwing.
+            Error::Pending => throw(env, Error::out_of_memory("a JNI call")),
+        }
+    }
 }
 
 /// A Rust type that crosses JNI as a Java type.
@@ -49,8 +59,6 @@ java_types! {
     i32 => "I",
     i64 => "J",
     Option<Object<'_>> => "Ljava/lang/Object;",
-    Option<Class<'_>> => "Ljava/lang/Class;",
-    Option<JavaString<'_>> => "Ljava/lang/String;",
 }
 
 /// The native methods of one Java class. Shading renames classes, so the class is not named here:

@@ -101,7 +101,7 @@ impl<'a> Env<'a> {
     pub fn throw(&self, class: &CStr, message: Option<&CStr>) {
         if let Ok(class) = self.find_class(class) {
             let message = message.map_or(std::ptr::null(), CStr::as_ptr);
-            // SAFETY: `Error::throw` names only throwable classes, and a null message is allowed.
+            // SAFETY: an `Error` names only throwable classes, and a null message is allowed.
             unsafe { jni!(self, ThrowNew, class.raw(), message) };
         }
     }

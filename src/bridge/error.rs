@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::ffi::{CStr, CString};
 
-use super::env::Env;
 use crate::checks::Fault;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -19,8 +18,8 @@ pub enum Error {
 
 #[derive(Debug)]
 pub struct Exception {
-    class: &'static CStr,
-    message: Option<CString>,
+    pub class: &'static CStr,
+    pub message: Option<CString>,
 }
 
 impl Error {
@@ -49,18 +48,6 @@ impl Error {
         // Escaping leaves plain ASCII, which is valid modified UTF-8.
         let message = format!("oxcopy panicked: {}", text.escape_default());
         Self::new(c"java/lang/InternalError", message)
-    }
-
-    /// Makes this the pending exception. One that the JVM has already thrown stands.
-    #[cold]
-    pub fn throw(self, env: &Env<'_>) {
-        if env.check().is_ok() {
-            match self {
-                Self::Throw(exception) => env.throw(exception.class, exception.message.as_deref()),
-                // Some JNI functions fail for want of native memory without throwing.
-                Self::Pending => Self::out_of_memory("a JNI call").throw(env),
-            }
-        }
     }
 }
 

@@ -8,7 +8,8 @@ use super::env::Env;
 use super::error::{Error, Result};
 use super::objects::Objects;
 use super::string::StringFields;
-use super::transfer::{Reach, Totals};
+use super::tally::{STRING_BYTES, Totals, UTF8_BYTES};
+use super::transfer::Reach;
 use crate::checks::Jdk;
 use crate::copy::{Engine, Tuning};
 use crate::text::strings;
@@ -61,8 +62,8 @@ pub unsafe fn stop() {
         drop(unsafe { Box::from_raw(runtime) });
     }
     // Under musl the image stays mapped, and serves another class loader next.
-    super::transcode::BYTES_READ.reset();
-    super::string_job::BYTES_READ.reset();
+    UTF8_BYTES.reset();
+    STRING_BYTES.reset();
 }
 
 impl Runtime {

@@ -16,6 +16,10 @@ pub struct StringFields {
     coder: jfieldID,
 }
 
+java_types! {
+    Option<JavaString<'_>> => "Ljava/lang/String;",
+}
+
 impl StringFields {
     pub fn find(env: &Env<'_>) -> Result<Self> {
         env.with_jni(|env| {

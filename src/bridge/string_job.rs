@@ -6,12 +6,9 @@
 use std::slice;
 
 use super::runtime::Runtime;
-use super::tally::Tally;
+use super::tally::STRING_BYTES;
 use crate::text::Coder;
 use crate::text::strings::{self, Change, Changed, Table, Task};
-
-/// The total behind `Status.stringBytes()`.
-pub static BYTES_READ: Tally = Tally::new();
 
 /// A job is twice the index of its op, plus one if its text is UTF16.
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +78,7 @@ pub unsafe fn step(job: i32, first: *const u8, len: usize, second: *mut u8, argu
             slice::from_raw_parts(first, len),
         )
     };
-    BYTES_READ.add(len as u64);
+    STRING_BYTES.add(len as u64);
     let learn = |table| {
         let mappings = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes);
         strings::learn(table, argument as u16, mappings);

@@ -1,7 +1,19 @@
-//! A count that many threads add to on every call.
+//! The counts behind `Status`.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+pub static UTF8_BYTES: Tally = Tally::new();
+pub static STRING_BYTES: Tally = Tally::new();
+
+/// The bytes written by copies.
+#[derive(Default)]
+pub struct Totals {
+    pub copied: AtomicU64,
+    /// Those of them that went through a buffer.
+    pub buffered: AtomicU64,
+}
+
+/// A count that many threads add to on every call.
 pub struct Tally([Stripe; 256]);
 
 /// A part of the count. The first thread to use it needs no atomic addition, which would be a sixth

@@ -1,11 +1,8 @@
-//! One step of UTF-8 work for Java, however the call came, and the count of such work.
+//! One step of UTF-8 work for Java, however the call came.
 
 use super::runtime::Runtime;
-use super::tally::Tally;
+use super::tally::UTF8_BYTES;
 use crate::text::utf8::{self, Input, Job, Output, Step};
-
-/// The total behind `Status.utf8Bytes()`.
-pub static BYTES_READ: Tally = Tally::new();
 
 /// Does `job` on `len` bytes, and packs the step as Java's `Step` takes it apart.
 ///
@@ -26,6 +23,6 @@ pub unsafe fn step(job: i32, src: *const u8, len: usize, dst: *mut u8, room: usi
         let input = Input::new(src, len, job.has(Job::STABLE_INPUT), kernel);
         utf8::run(job, input, Output::new(dst, room))
     };
-    BYTES_READ.add(read as u64);
+    UTF8_BYTES.add(read as u64);
     i64::from(wide) << 63 | (made as i64) << 32 | i64::from(stopped) << 31 | read as i64
 }

@@ -6,13 +6,14 @@ mod vm;
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 pub use reach::{Pins, Reach, run_errand};
 
 use super::array::Window;
 use super::env::{Env, Object};
 use super::runtime::Runtime;
+use super::tally::Totals;
 use crate::copy::{Plan, Stores, in_order};
 use crate::text::{self, Coder};
 
@@ -24,14 +25,6 @@ const SMALL_BUFFER: usize = 2 << 10;
 
 /// The bytes of a longer copy's buffer. It stays in the nearest two caches.
 const BIG_BUFFER: usize = 32 << 10;
-
-/// The bytes written, for `Status`.
-#[derive(Default)]
-pub struct Totals {
-    pub copied: AtomicU64,
-    /// Those of them that went through a buffer.
-    pub buffered: AtomicU64,
-}
 
 /// How the source's bytes become the destination's. Lengths here are the destination's.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -19,7 +19,11 @@ mod kernel;
 mod load;
 mod pool;
 mod recall;
+mod stores;
 mod thread;
+mod tuning;
 
-pub use engine::{Engine, Plan, Tuning, in_order};
-pub use kernel::{Kernel, Stores};
+pub use engine::{Engine, Plan, in_order};
+pub use kernel::Kernel;
+pub use stores::Stores;
+pub use tuning::Tuning;

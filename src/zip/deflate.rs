@@ -8,9 +8,10 @@ use zlib_rs::c_api::z_stream;
 use zlib_rs::deflate::{self, DeflateStream, DeflateStreamPartiallyInit};
 use zlib_rs::{DeflateConfig, DeflateFlush, ReturnCode};
 
+use super::call::{Progress, Sink, Source, State, window_bits};
 use super::history::History;
+use super::levels::Parameters;
 use super::spares::{try_uninit, with_buffers};
-use super::{Parameters, Progress, Sink, Source, State, window_bits};
 
 /// Input is gathered up to this size. Given a few bytes at a time, zlib-rs is slow and finds worse
 /// matches, as it looks ahead only within what it has.

@@ -7,8 +7,8 @@ use zlib_rs::c_api::z_stream;
 use zlib_rs::inflate::{self, InflateStream};
 use zlib_rs::{InflateConfig, InflateFlush, ReturnCode};
 
+use super::call::{Progress, Sink, Source, State, window_bits};
 use super::spares::with_buffers;
-use super::{Progress, Sink, Source, State, window_bits};
 
 /// Input beyond the size of the output is seldom needed, so only this much more is copied at first.
 const INPUT_MARGIN: usize = 14;

@@ -2,7 +2,7 @@
 
 use crate::bridge::env::Object;
 use crate::bridge::string::JavaString;
-use crate::bridge::{scratch, string_job, transcode};
+use crate::bridge::{scratch, string_job, tally};
 use crate::text::utf8::Job;
 
 natives! {
@@ -24,7 +24,7 @@ natives! {
     }
 
     fn bytesRead(_) -> i64 {
-        Ok(transcode::BYTES_READ.total() as i64)
+        Ok(tally::UTF8_BYTES.total() as i64)
     }
 
     fn stringConstants(env) -> Option<JavaString<'a>> {
@@ -37,6 +37,6 @@ natives! {
     }
 
     fn stringBytesRead(_) -> i64 {
-        Ok(string_job::BYTES_READ.total() as i64)
+        Ok(tally::STRING_BYTES.total() as i64)
     }
 }

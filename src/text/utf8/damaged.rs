@@ -10,8 +10,8 @@
 
 #![forbid(unsafe_code)]
 
+use super::loops::widest;
 use super::memory::Output;
-use super::simd::widest;
 
 /// The most bytes in one call.
 pub const BLOCK: usize = 64;

@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use super::count::has_wide_lead;
+use super::loops::has_wide_lead;
 use super::memory::{Input, Output};
 use super::pieces::Conversion;
 use super::{Step, damaged, simd};

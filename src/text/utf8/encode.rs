@@ -2,21 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+use super::loops::{is_high, is_low, whole_chars, widest};
 use super::memory::Output;
 use super::pieces::Conversion;
 use super::{Step, simd};
-
-pub fn is_surrogate(char: u16) -> bool {
-    char >> 11 == 0xD800 >> 11
-}
-
-pub fn is_high(char: u16) -> bool {
-    char >> 10 == 0xD800 >> 10
-}
-
-pub fn is_low(char: u16) -> bool {
-    char >> 10 == 0xDC00 >> 10
-}
 
 pub struct FromLatin1;
 
@@ -45,7 +34,7 @@ impl Conversion for FromUtf16 {
     const NEVER_SHRINKS: bool = true;
 
     fn whole(chars: &[u16]) -> usize {
-        chars.len() - usize::from(chars.last().is_some_and(|&last| is_high(last)))
+        whole_chars(chars)
     }
 
     #[inline]
@@ -76,7 +65,7 @@ fn replacing(mut chars: &[u16], mut utf8: Output<'_, u8>) -> usize {
         };
         around[1..=count].copy_from_slice(&chars[..count]);
         around[count + 1] = 0;
-        simd::widest(
+        widest(
             #[inline(always)]
             || {
                 for (char, three) in mended[..count].iter_mut().zip(around.windows(3)) {

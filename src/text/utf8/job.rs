@@ -62,3 +62,36 @@ impl BitOr for Job {
         Self(self.0 | other.0)
     }
 }
+
+/// What became of a slice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Step {
+    /// Bytes of input taken.
+    pub read: usize,
+    /// Bytes of output. For [`Job::MEASURE`], the bytes that encoding would make; for
+    /// [`Job::SURVEY`], the chars that decoding would.
+    pub made: usize,
+    /// Whether a decoded char is beyond Latin1.
+    pub wide: bool,
+    /// Whether the job refuses what comes next: an error, or a char that Latin1 lacks.
+    pub stopped: bool,
+}
+
+impl Step {
+    /// A conversion that took all of its text.
+    pub(super) fn done(read: usize, made: usize) -> Self {
+        Self {
+            read,
+            made,
+            ..Self::default()
+        }
+    }
+
+    /// A conversion that refuses what follows `read`.
+    pub(super) fn stop(read: usize, made: usize) -> Self {
+        Self {
+            stopped: true,
+            ..Self::done(read, made)
+        }
+    }
+}

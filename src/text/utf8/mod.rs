@@ -10,6 +10,7 @@ mod damaged;
 mod decode;
 mod encode;
 mod job;
+mod loops;
 mod memory;
 mod pieces;
 mod simd;
@@ -17,24 +18,10 @@ mod simd;
 #[cfg(test)]
 mod tests;
 
-pub use job::Job;
+pub use job::{Job, Step};
 pub use memory::{Input, Output};
 
 use pieces::convert;
-
-/// What became of a slice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Step {
-    /// Bytes of input taken.
-    pub read: usize,
-    /// Bytes of output. For [`Job::MEASURE`], the bytes that encoding would make; for
-    /// [`Job::SURVEY`], the chars that decoding would.
-    pub made: usize,
-    /// Whether a decoded char is beyond Latin1.
-    pub wide: bool,
-    /// Whether the job refuses what comes next: an error, or a char that Latin1 lacks.
-    pub stopped: bool,
-}
 
 /// Does `job` on `input`. The jobs that only scan leave `output` alone.
 ///

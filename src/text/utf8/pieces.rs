@@ -165,21 +165,4 @@ impl Step {
         }
         self
     }
-
-    /// A conversion that took all of its text.
-    pub(super) fn done(read: usize, made: usize) -> Self {
-        Self {
-            read,
-            made,
-            ..Self::default()
-        }
-    }
-
-    /// A conversion that refuses what follows `read`.
-    pub(super) fn stop(read: usize, made: usize) -> Self {
-        Self {
-            stopped: true,
-            ..Self::done(read, made)
-        }
-    }
 }

@@ -7,7 +7,7 @@ use simdutf::ErrorCode;
 
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
-use super::count;
+use super::loops;
 use super::memory::{Input, Output};
 
 /// How far a kernel of `avx2` gets, or zero on a CPU that it is not for.
@@ -61,7 +61,7 @@ pub fn utf8_to_latin1(utf8: &[u8], mut latin1: Output<'_, u8>) -> Option<usize> 
         head_start!(if_best, |avx2| avx2.utf8_to_latin1(utf8, latin1.after(0)));
     let utf8 = &utf8[read..];
     // `simdutf` would go through it all before it gave up.
-    if count::has_wide_lead(utf8) {
+    if loops::has_wide_lead(utf8) {
         return None;
     }
     let to = latin1.after(made).reserve(utf8.len() + SLACK);
@@ -90,7 +90,7 @@ pub fn utf8_to_utf16(utf8: &[u8], mut chars: Output<'_, u16>) -> Result<usize, u
 /// A lone surrogate counts as the one byte of `?`.
 pub fn utf8_length(chars: &[u16]) -> usize {
     let (read, made): (usize, usize) = head_start!(if_supported, |avx2| avx2.measure_utf16(chars));
-    made + count::utf8_of_utf16(&chars[read..])
+    made + loops::utf8_of_utf16(&chars[read..])
 }
 
 /// Surveys as much UTF-8 as can be read where it lies. Gives the bytes read, their chars and the
@@ -106,19 +106,4 @@ fn outcome(result: simdutf::Result) -> Result<usize, usize> {
         ErrorCode::Success => Ok(result.count),
         _ => Err(result.count),
     }
-}
-
-/// Runs `work`, which must be inlined, as compiled for this CPU's widest vectors.
-#[inline(always)]
-pub fn widest<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: the CPU has AVX2.
-        return unsafe { with_avx2(work) };
-    }
-    work()
 }

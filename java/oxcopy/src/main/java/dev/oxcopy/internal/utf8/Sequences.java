@@ -89,7 +89,7 @@ public final class Sequences {
   }
 
   private static boolean goesToRust(int length) {
-    return length >= Utf8Router.encodeFrom() && Utf8Router.wake();
+    return length >= Utf8Router.encodeFrom() && Utf8Router.tryStart();
   }
 
   private static byte[] encodeInJava(char[] chars, int from, int to) {

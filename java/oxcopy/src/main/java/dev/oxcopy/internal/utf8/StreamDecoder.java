@@ -35,7 +35,7 @@ public final class StreamDecoder extends CharsetDecoder {
         ascii = ascii != null ? ascii : US_ASCII.newDecoder();
         ascii.decode(src, dst, false);
       }
-      if (isWorthwhile(src, dst) && Utf8Router.wake()) {
+      if (isWorthwhile(src, dst) && Utf8Router.tryStart()) {
         boolean replace =
             malformedInputAction() == CodingErrorAction.REPLACE && replacement().equals("\uFFFD");
         Offload.decode(src, dst, replace);

@@ -34,7 +34,7 @@ public final class StreamEncoder extends CharsetEncoder {
         ascii = ascii != null ? ascii : US_ASCII.newEncoder();
         ascii.encode(src, dst, false);
       }
-      if (isWorthwhile(src, dst) && Utf8Router.wake()) {
+      if (isWorthwhile(src, dst) && Utf8Router.tryStart()) {
         Offload.encode(
             src, dst, malformedInputAction() == CodingErrorAction.REPLACE && replacementIsUsual);
       }

@@ -25,7 +25,7 @@ public final class Strict {
       CharSequence text, Complaint<E> complaint) throws E {
     byte[] utf8;
     if (text instanceof String s) {
-      boolean inRust = s.length() >= Utf8Router.encodeFrom() && Utf8Router.wake();
+      boolean inRust = s.length() >= Utf8Router.encodeFrom() && Utf8Router.tryStart();
       utf8 = inRust ? Transcoder.tryEncode(s, 0, s.length(), true) : null;
     } else {
       utf8 = Sequences.tryEncodeStrictly(text);
@@ -50,7 +50,7 @@ public final class Strict {
    */
   public static <E extends CharacterCodingException> String decode(
       Object src, int from, int to, int origin, Complaint<E> complaint) throws E {
-    boolean inRust = to - from >= Utf8Router.decodeFrom() && Utf8Router.wake();
+    boolean inRust = to - from >= Utf8Router.decodeFrom() && Utf8Router.tryStart();
     String s = inRust ? Transcoder.tryDecode(src, from, to, true) : null;
     if (s != null) {
       return s;

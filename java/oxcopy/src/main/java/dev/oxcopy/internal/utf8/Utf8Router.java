@@ -34,7 +34,7 @@ public final class Utf8Router {
   private static int shortAscii;
 
   /** Whether Rust is ready. A stale false only sends one more call the long way round. */
-  private static boolean awake;
+  private static boolean ready;
 
   /** Why Rust is not in use, or null. It may be stale likewise. */
   private static @Nullable String problem;
@@ -51,12 +51,12 @@ public final class Utf8Router {
     if (!isWorthEncoding(s, begin, end)) {
       return JdkTranscoder.encode(s, begin, end);
     }
-    return awake ? Transcoder.encode(s, begin, end) : encodeAsleep(s, begin, end);
+    return ready ? Transcoder.encode(s, begin, end) : encodeBeforeStart(s, begin, end);
   }
 
-  /** Long ASCII wakes Rust too: only that side can encode it fast and with no allocation. */
+  /** Long ASCII starts Rust too: only that side can encode it fast and with no allocation. */
   public static int encode(String s, int begin, int end, Object dst, int offset, int room) {
-    return (isWorthEncoding(s, begin, end) && wake())
+    return (isWorthEncoding(s, begin, end) && tryStart())
         ? Transcoder.encode(s, begin, end, dst, offset, room)
         : JdkTranscoder.encode(s, begin, end, dst, offset, room);
   }
@@ -64,10 +64,10 @@ public final class Utf8Router {
   public static long encodedLength(String s, int begin, int end) {
     if (!isWorthScanning(end - begin)) {
       return Utf8Loops.encodedLength(s, begin, end);
-    } else if (!awake && !SHORTCUTS_OFF && Utf8Loops.skipAscii(s, begin, end) == end) {
+    } else if (!ready && !SHORTCUTS_OFF && Utf8Loops.skipAscii(s, begin, end) == end) {
       return (long) end - begin;
     }
-    return wake()
+    return tryStart()
         ? Transcoder.encodedLength(s, begin, end)
         : Utf8Loops.encodedLength(s, begin, end);
   }
@@ -82,18 +82,18 @@ public final class Utf8Router {
 
   private static String decodeAny(byte[] bytes, int from, int to) {
     if (!isWorthDecoding(bytes, from, to)) {
-      return !JdkTranscoder.readsOnce && awake
+      return !JdkTranscoder.readsOnce && ready
           ? Transcoder.decodeShort(bytes, from, to)
           : JdkTranscoder.decode(bytes, from, to);
     }
-    return awake ? Transcoder.decode(bytes, from, to) : decodeAsleep(bytes, from, to);
+    return ready ? Transcoder.decode(bytes, from, to) : decodeBeforeStart(bytes, from, to);
   }
 
   public static String decode(ByteBuffer src, int from, int to) {
     if (src.hasArray()) {
       return decode(src.array(), src.arrayOffset() + from, src.arrayOffset() + to);
     }
-    return (awake && to - from >= DECODE_FROM)
+    return (ready && to - from >= DECODE_FROM)
         ? Transcoder.decode(src, from, to)
         : decode(JdkTranscoder.copy(src, from, to), 0, to - from);
   }
@@ -101,17 +101,17 @@ public final class Utf8Router {
   public static boolean isValid(byte[] bytes, int from, int to) {
     if (!isWorthScanning(to - from)) {
       return Utf8Loops.isValid(bytes, from, to);
-    } else if (!awake && !SHORTCUTS_OFF && Utf8Loops.isAscii(bytes, from, to)) {
+    } else if (!ready && !SHORTCUTS_OFF && Utf8Loops.isAscii(bytes, from, to)) {
       return true;
     }
-    return wake() ? Transcoder.isValid(bytes, from, to) : Utf8Loops.isValid(bytes, from, to);
+    return tryStart() ? Transcoder.isValid(bytes, from, to) : Utf8Loops.isValid(bytes, from, to);
   }
 
   public static boolean isValid(ByteBuffer src, int from, int to) {
     if (src.hasArray()) {
       return isValid(src.array(), src.arrayOffset() + from, src.arrayOffset() + to);
     }
-    return (isWorthScanning(to - from) && wake())
+    return (isWorthScanning(to - from) && tryStart())
         ? Transcoder.isValid(src, from, to)
         : JdkTranscoder.isValid(src, from, to);
   }
@@ -130,14 +130,14 @@ public final class Utf8Router {
 
   /** Sets up all that a call can need, or throws. Gives why Rust can't be used, or null. */
   static synchronized @Nullable String start() {
-    if (!awake && isWorthStarting()) {
+    if (!ready && isWorthStarting()) {
       Headroom.require();
       configure();
       if (Settings.current().route() == Settings.Route.JDK) {
         problem = "oxcopy.route says";
       } else {
         problem = Library.isAvailable() ? SelfTest.run() : NO_LIBRARY;
-        awake = problem == null;
+        ready = problem == null;
       }
     }
     return problem;
@@ -168,33 +168,33 @@ public final class Utf8Router {
   }
 
   /** Java can't tell ASCII as fast as the JDK encodes it, so this learns from the JDK's result. */
-  private static byte[] encodeAsleep(String s, int begin, int end) {
+  private static byte[] encodeBeforeStart(String s, int begin, int end) {
     int glance = begin + ((end - begin) >> 10);
-    if ((SHORTCUTS_OFF || Utf8Loops.skipAscii(s, begin, glance) < glance) && wake()) {
+    if ((SHORTCUTS_OFF || Utf8Loops.skipAscii(s, begin, glance) < glance) && tryStart()) {
       return Transcoder.encode(s, begin, end);
     }
     byte[] utf8 = JdkTranscoder.encode(s, begin, end);
     if (utf8.length != end - begin) {
-      wake();
+      tryStart();
     }
     return utf8;
   }
 
-  private static String decodeAsleep(byte[] bytes, int from, int to) {
+  private static String decodeBeforeStart(byte[] bytes, int from, int to) {
     int glance = from + ((to - from) >> 10);
-    if ((SHORTCUTS_OFF || !Utf8Loops.isAscii(bytes, from, glance)) && wake()) {
+    if ((SHORTCUTS_OFF || !Utf8Loops.isAscii(bytes, from, glance)) && tryStart()) {
       return Transcoder.decode(bytes, from, to);
     }
     String s = JdkTranscoder.decode(bytes, from, to);
     if (s.length() != to - from) {
-      wake();
+      tryStart();
     }
     return s;
   }
 
   /** Whether Rust is ready. Loads the library if there is room, and survives a failed start. */
-  static boolean wake() {
-    return awake || (isWorthStarting() && trySetUp(true) && awake);
+  static boolean tryStart() {
+    return ready || (isWorthStarting() && trySetUp(true) && ready);
   }
 
   private static boolean isWorthStarting() {
