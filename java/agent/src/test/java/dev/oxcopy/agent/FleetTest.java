@@ -160,7 +160,7 @@ class FleetTest {
 
   /** A cache takes only classes from jars. */
   private void trainAndUse(Jvm jvm, List<String> training, List<String> using) throws IOException {
-    String classes = Steady.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    String classes = Jvm.locationOf(Steady.class).toString();
     jvm.tool(folder, "jar", List.of("cf", "app.jar", "-C", classes, "dev/oxcopy/programs"))
         .finish()
         .quiet();

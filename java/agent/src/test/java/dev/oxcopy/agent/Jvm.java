@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,6 +73,11 @@ record Jvm(int release, Path home) {
   /** For behaviour that does not depend on the release. */
   static Jvm newest() {
     return all().reduce((older, newer) -> newer).orElseThrow();
+  }
+
+  /** The jar or the folder that a class comes from. */
+  static Path locationOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
   static String agent(String options) {

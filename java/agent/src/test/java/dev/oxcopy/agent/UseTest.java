@@ -14,6 +14,7 @@ import java.util.List;
 import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.tools.ExecFileLoader;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -65,8 +66,11 @@ class UseTest {
   void aProgramLeavesNothingBehind() throws IOException {
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
     List<String> flags = List.of(agent(""), "-Djava.io.tmpdir=" + temporary);
-    assertThat(Jvm.newest().run(folder, flags, Work.class).quiet()).contains("done");
-    assertThat(temporary).isEmptyDirectory();
+    for (int start = 0; start < 2; start++) {
+      assertThat(Jvm.newest().run(folder, flags, Work.class).quiet()).contains("done");
+      // Windows can't delete a loaded file, so there each start removes that of the one before.
+      assertThat(temporary.toFile().list()).hasSize(OS.WINDOWS.isCurrentOs() ? 1 : 0);
+    }
   }
 
   @ParameterizedTest
@@ -144,8 +148,7 @@ class UseTest {
   @ParameterizedTest
   @MethodSource("dev.oxcopy.agent.Jvm#all")
   void itWorksBesideJacocoMockitoAndTheApplicationsOwnOxcopy(Jvm jvm) throws IOException {
-    String mockito =
-        Path.of(Mockito.class.getProtectionDomain().getCodeSource().getLocation().getPath()) + "";
+    Path mockito = Jvm.locationOf(Mockito.class);
     String ours = agent("wait,deflate,strings," + DifferentialTest.COPIES + "," + Written.OPTION);
     String jacoco = "-javaagent:" + System.getProperty("test.jacoco");
     // Mockito adds to the boot class path, of which the JVM would warn if CDS were on.

@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -75,22 +77,28 @@ class ZipTest {
   }
 
   @Test
-  void streamsEndSafelyAndLeaveNoMemoryBehind() throws IOException {
-    assumeTrue(Files.exists(Path.of("/proc/self/status")));
+  void streamsEndSafely() {
+    List<String> flags = List.of(agent("deflate"), "--add-opens=java.base/java.util.zip=ALL-UNNAMED");
+    assertThat(life(flags, "unhooked", "race", "nameless").lines())
+        .containsExactly("reset InternalError", "end InternalError");
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "it reads the resident size from /proc")
+  void streamsLeaveNoMemoryBehind() throws IOException {
     List<String> flags =
         List.of(
             agent("deflate," + Written.OPTION),
-            "--add-opens=java.base/java.util.zip=ALL-UNNAMED",
             "-XX:+UseSerialGC",
             "-Xms32m",
             "-Xmx32m",
             "-XX:+AlwaysPreTouch");
     List<String> lines =
-        life(flags, "unhooked", "race", "nameless", "streams=1000000", "dropped").lines().toList();
-    assertThat(lines).startsWith("reset InternalError", "end InternalError").hasSize(4);
+        life(flags, "streams=1000000", "dropped").lines().toList();
+    assertThat(lines).hasSize(2);
     // In KiB. The smallest allocation of a stream, if it were lost each time, would make 300 MiB.
-    assertThat(lastNumber(lines.get(2))).isLessThan(8 << 10);
-    assertThat(lastNumber(lines.get(3))).isLessThan(400 << 10);
+    assertThat(lastNumber(lines.get(0))).isLessThan(8 << 10);
+    assertThat(lastNumber(lines.get(1))).isLessThan(400 << 10);
     assertThat(Written.in(folder).row("Inflater").get(1)).matches("1,\\d+,\\d+");
   }
 

@@ -15,7 +15,13 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 
-/** The life of zip streams: how they end, and what they keep. Each argument names a check. */
+/**
+ * The life of zip streams: how they end, and what they keep. Each argument names a check.
+ *
+ * <p>The figures of docs/zip.md come from the arguments {@code cost streams=1000000 sizes=FOLDER},
+ * without the agent and with its option {@code deflate}, under {@code -Xms32m -Xmx32m
+ * -XX:+AlwaysPreTouch -XX:+UseSerialGC -XX:TieredStopAtLevel=1}.
+ */
 public final class ZipLife {
   static final byte[] PLAIN = ZipData.words(new Random(1), 40_000);
   static final byte[] PACKED = pack(PLAIN, 6);

@@ -95,10 +95,9 @@ final class Page implements Callable<Integer> {
     return row(cells);
   }
 
-  /** Each cell has the prediction, and then the measured speed. */
   private String predictions() throws IOException {
     StringBuilder table = new StringBuilder("| Program | Option | JDK 17 | JDK 21 | JDK 25 |\n");
-    table.append("|---|---|---|---|---|\n");
+    table.append("|---|---|--:|--:|--:|\n");
     for (Side side : List.of(Side.DEFLATE, Side.AGENT)) {
       for (Catalog.Entry program : Catalog.ALL) {
         if (side == Side.AGENT || program.compresses()) {
@@ -119,10 +118,7 @@ final class Page implements Callable<Integer> {
   private static Optional<String> prediction(Result result, Side side) {
     double measured = result.speeds(side).getPercentile(50);
     return Optional.ofNullable(result.predictions().get(side))
-        .map(
-            said ->
-                (said.agreesWith(measured) ? "%s; %s" : "**%s; %s**")
-                    .formatted(said, times(measured)));
+        .map(said -> (said.agreesWith(measured) ? "%s" : "**%s**").formatted(times(said.likely())));
   }
 
   private String startUp() throws IOException {
@@ -135,7 +131,7 @@ final class Page implements Callable<Integer> {
       }
       table.append("| ").append(release).append(' ');
       table.append(
-          row(columns.values().stream().map(c -> StartUp.medianMillis(c) + " ms").toList()));
+          row(columns.values().stream().map(c -> Long.toString(StartUp.medianMillis(c))).toList()));
     }
     return table.toString();
   }

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 /**
- * What is stored for one program on one JDK.
+ * What is stored for one program on one JDK, as JSON in {@code <id>.jdk<release>.json}.
  *
  * @param trials for each set of fresh JVMs, the run of each side
  * @param predictions what one profiled JVM predicted for each side; empty if there was none

@@ -1,7 +1,8 @@
 package dev.oxcopy.internal.config;
 
 /**
- * The thresholds that suit a machine, each with its reason. docs/tuning.md has the measurements.
+ * The thresholds that suit a machine, each with its reason. They were chosen on AMD Zen 2, 3 and 4
+ * and an Intel Skylake, with two cores, in interleaved rounds beside the alternative.
  */
 public final class Defaults {
   /** No default sends a smaller copy to Rust, so smaller ones never load the library. */
