@@ -6,7 +6,7 @@
 #include <string.h>
 
 int __isnan(double value) { return value != value; }
-int __isnanf(float value) { return value != value; }
+int __isinf(double value) { return __builtin_isinf_sign(value); }
 void *__rawmemchr(const void *from, int byte) { return memchr(from, byte, PTRDIFF_MAX); }
 void *__sched_cpualloc(size_t cpus) { return malloc((cpus + 63) / 64 * 8); }
 void __sched_cpufree(void *set) { free(set); }

@@ -2,7 +2,6 @@ package dev.oxcopy.agent;
 
 import static dev.oxcopy.agent.Jvm.agent;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.oxcopy.programs.ZipDifferential;
 import dev.oxcopy.programs.ZipLife;
@@ -78,7 +77,8 @@ class ZipTest {
 
   @Test
   void streamsEndSafely() {
-    List<String> flags = List.of(agent("deflate"), "--add-opens=java.base/java.util.zip=ALL-UNNAMED");
+    List<String> flags =
+        List.of(agent("deflate"), "--add-opens=java.base/java.util.zip=ALL-UNNAMED");
     assertThat(life(flags, "unhooked", "race", "nameless").lines())
         .containsExactly("reset InternalError", "end InternalError");
   }
@@ -93,8 +93,7 @@ class ZipTest {
             "-Xms32m",
             "-Xmx32m",
             "-XX:+AlwaysPreTouch");
-    List<String> lines =
-        life(flags, "streams=1000000", "dropped").lines().toList();
+    List<String> lines = life(flags, "streams=1000000", "dropped").lines().toList();
     assertThat(lines).hasSize(2);
     // In KiB. The smallest allocation of a stream, if it were lost each time, would make 300 MiB.
     assertThat(lastNumber(lines.get(0))).isLessThan(8 << 10);

@@ -55,7 +55,8 @@ public record Fork(int exitCode, String output) {
         return new Fork(process.exitValue(), new String(Files.readAllBytes(log)));
       } finally {
         process.destroyForcibly();
-        Files.delete(log);
+        // Windows may hold the file for a moment after the process has ended.
+        log.toFile().deleteOnExit();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -52,6 +52,16 @@ public final class Headroom {
     return false;
   }
 
+  /**
+   * The JDK generates classes for method handles at any later call, and again if one overflows the
+   * stack in its initializer. But the JVM then makes this error at the same depth, and if that were
+   * the first, the error's own class would be lost.
+   */
+  static void initializeErrors() {
+    trial = new ExceptionInInitializerError();
+    trial = null;
+  }
+
   /** Makes {@link #isEnough} false for the next few calls. */
   public static void rest() {
     resting = REST;

@@ -157,6 +157,7 @@ public final class Settings {
 
   private static synchronized Settings read() {
     if (current == null) {
+      Headroom.initializeErrors();
       current = new Settings(null);
     }
     return current;

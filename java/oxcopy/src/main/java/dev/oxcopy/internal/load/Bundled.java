@@ -20,6 +20,10 @@ final class Bundled {
     return os + "-" + architecture();
   }
 
+  static boolean isMac() {
+    return platform().startsWith("mac-");
+  }
+
   static String architecture() {
     return System.getProperty("os.arch").replace("amd64", "x86_64");
   }

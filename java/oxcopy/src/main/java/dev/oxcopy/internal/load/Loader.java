@@ -155,7 +155,19 @@ final class Loader {
     if (KeptCopies.reuse(library, classes)) {
       return;
     }
-    try (PrivateCopy copy = new PrivateCopy(Path.of(tmpdir()), fileName)) {
+    for (int turn = 0; Bundled.isMac() && turn < KeptCopies.FOLDERS; turn++) {
+      try {
+        loadCopy(library, KeptCopies.folder(library, turn));
+        return;
+      } catch (UnsatisfiedLinkError inUse) {
+        // If the cause is another, the last try meets it too.
+      }
+    }
+    loadCopy(library, null);
+  }
+
+  private void loadCopy(byte[] library, @Nullable String folder) {
+    try (PrivateCopy copy = new PrivateCopy(Path.of(tmpdir()), folder, fileName)) {
       copy.write(library);
       boolean bound;
       try {

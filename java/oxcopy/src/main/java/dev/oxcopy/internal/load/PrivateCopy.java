@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
 
 /** A place for one file, in a new folder that only this user can enter. Closing removes both. */
 final class PrivateCopy implements AutoCloseable {
@@ -25,8 +26,9 @@ final class PrivateCopy implements AutoCloseable {
   private final Path folder;
   private final String name;
 
-  PrivateCopy(Path parent, String name) throws IOException {
-    this.folder = newFolder(parent.toAbsolutePath());
+  /** The folder's name ends in {@code suffix}, or if that is null, in one that is free. */
+  PrivateCopy(Path parent, @Nullable String suffix, String name) throws IOException {
+    this.folder = newFolder(parent.toAbsolutePath(), suffix);
     this.name = name;
     sweep();
   }
@@ -36,13 +38,16 @@ final class PrivateCopy implements AutoCloseable {
    * that comes before {@code main}, which may yet mean to configure them. The name need not be
    * secret: the folder is created with its permissions in one step, or not at all.
    */
-  private static Path newFolder(Path parent) throws IOException {
+  private static Path newFolder(Path parent, @Nullable String suffix) throws IOException {
     FileAttribute<?>[] ownerOnly = {};
     if (parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       ownerOnly =
           new FileAttribute<?>[] {
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
           };
+    }
+    if (suffix != null) {
+      return Files.createDirectory(parent.resolve(PREFIX + suffix), ownerOnly);
     }
     while (true) {
       try {

@@ -27,6 +27,7 @@ import java.util.concurrent.ForkJoinPool;
 import org.github.jamm.Unmetered;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirDeletionStrategy.IgnoreFailures;
 import org.slf4j.LoggerFactory;
 
 /** {@code Sizes.weight}, and the options that it is made of. A {@link Node} is 24 bytes. */
@@ -119,8 +120,10 @@ class WeightTest {
     assertThat(Sizes.weight(CharBuffer.wrap("x".repeat(999)))).isGreaterThan(999);
   }
 
+  /** Windows can't delete a file that is still mapped. */
   @Test
-  void aMappedFileIsShownApart(@TempDir Path folder) throws Exception {
+  void aMappedFileIsShownApart(@TempDir(deletionStrategy = IgnoreFailures.class) Path folder)
+      throws Exception {
     try (FileChannel file = FileChannel.open(Files.write(folder.resolve("f"), new byte[9000]))) {
       ByteBuffer mapped = file.map(FileChannel.MapMode.READ_ONLY, 0, 9000);
       assertThat(Sizes.weight(mapped)).isLessThan(500);

@@ -20,6 +20,7 @@ class LibraryPathTest {
   @CsvSource({
     WINDOWS + "., ;, false",
     WINDOWS + ";C:\\tools;., ;, false",
+    WINDOWS + ".;lib, ;, false",
     ".;" + WINDOWS + "., ;, true",
     "C:\\lib;., ;, true",
     MAC + "., :, false",
@@ -29,19 +30,24 @@ class LibraryPathTest {
   })
   void theWorkingDirectoryCountsOnlyIfSomeoneChoseIt(
       String text, String separator, boolean counts) {
-    LibraryPath path = new LibraryPath(text, separator);
+    LibraryPath path = new LibraryPath(text, separator, true);
     assertThat(path.find(FILE) != null).isEqualTo(counts);
-    assertThat(path.isSafeToSearch(FILE)).isEqualTo(counts);
+  }
+
+  /** A program may have set the property since the JVM took its default. */
+  @Test
+  void theJvmMayNotSearchWhereItsDefaultCouldFindAFile() {
+    assertThat(new LibraryPath("lib", ";", true).isSafeToSearch(FILE)).isFalse();
+    assertThat(new LibraryPath("lib", ";", true).isSafeToSearch("absent")).isTrue();
+    assertThat(new LibraryPath("lib", ":", false).isSafeToSearch(FILE)).isTrue();
   }
 
   @Test
   void aFolderOfPathCountsEvenBehindAnEmptyEntry(@TempDir Path folder) throws IOException {
     Path file = Files.createFile(folder.resolve(FILE));
-    LibraryPath plain = new LibraryPath(WINDOWS + '"' + folder + "\";.", ";");
+    LibraryPath plain = new LibraryPath(WINDOWS + '"' + folder + "\";.", ";", true);
     assertThat(plain.find(FILE)).isEqualTo(file.toFile());
-    assertThat(plain.isSafeToSearch(FILE)).isTrue();
-    LibraryPath behind = new LibraryPath(WINDOWS + ";" + folder + ";.", ";");
+    LibraryPath behind = new LibraryPath(WINDOWS + ";" + folder + ";.", ";", true);
     assertThat(behind.find(FILE)).isEqualTo(file.toFile());
-    assertThat(behind.isSafeToSearch(FILE)).isFalse();
   }
 }

@@ -121,7 +121,7 @@ class LoaderTest {
         .contains("from the jar");
     List<String> asked = List.of("-Djava.library.path=.");
     assertThat(Fork.exec(Fork.command(ShowStatus.class, asked), temp).success())
-        .contains("by System.loadLibrary");
+        .contains("from java.library.path");
   }
 
   @Test
@@ -273,7 +273,7 @@ class LoaderTest {
   @Test
   @DisabledOnOs(value = OS.WINDOWS, disabledReason = "no POSIX permissions")
   void onlyTheOwnerCanEnterTheFolderOfTheCopy() throws IOException {
-    try (PrivateCopy copy = new PrivateCopy(temp, FILE)) {
+    try (PrivateCopy copy = new PrivateCopy(temp, null, FILE)) {
       assertThat(Files.getPosixFilePermissions(copy.file().getParent()))
           .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
@@ -341,7 +341,7 @@ class LoaderTest {
     if (!OS.WINDOWS.isCurrentOs()) {
       Files.createSymbolicLink(temp.resolve("oxcopy-lib-3"), foreign);
     }
-    try (PrivateCopy copy = new PrivateCopy(temp, FILE)) {
+    try (PrivateCopy copy = new PrivateCopy(temp, null, FILE)) {
       assertThat(abandoned).as("before loading can fail").doesNotExist();
       assertThat(copy.file().getParent()).exists();
     }

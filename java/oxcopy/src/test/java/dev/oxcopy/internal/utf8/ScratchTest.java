@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 
 /** The pool of scratch memory. */
 class ScratchTest {
@@ -54,16 +55,18 @@ class ScratchTest {
     Oxcopy.status();
     ByteBuffer direct = ByteBuffer.allocateDirect(1500).put("한".repeat(500).getBytes(UTF_8));
     int[] overflows = {0};
+    // Under Wine an overflow takes milliseconds.
+    int rounds = OS.WINDOWS.isCurrentOs() ? 30 : 300;
     Runnable dives =
         () -> {
-          for (int round = 0; round < 300; round++) {
+          for (int round = 0; round < rounds; round++) {
             dive(direct, new int[] {3}, overflows);
           }
         };
     Thread deep = new Thread(null, dives, "deep", 160 << 10);
     deep.start();
     deep.join();
-    assertThat(overflows[0]).isGreaterThan(300);
+    assertThat(overflows[0]).isGreaterThan(rounds);
     claimAll().forEach(slot -> slot.taken = 0);
   }
 
