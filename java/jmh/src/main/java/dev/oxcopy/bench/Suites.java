@@ -3,14 +3,14 @@ package dev.oxcopy.bench;
 import dev.oxcopy.bench.agent.AgentSuite;
 import dev.oxcopy.bench.copy.NativeSuite;
 import dev.oxcopy.bench.copy.RoutedSuite;
-import dev.oxcopy.bench.objects.DeepCopySuite;
-import dev.oxcopy.bench.objects.SizesSuite;
+import dev.oxcopy.bench.objects.ObjectsSuite;
 import dev.oxcopy.bench.run.Controls;
 import dev.oxcopy.bench.utf8.Utf8Suite;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
-/** Every table of the benchmark suite, in the order of the report. */
+/** Every table of the suite, in the order of a run: controls, headline tables, and the rest. */
 public final class Suites {
   private Suites() {}
 
@@ -21,8 +21,9 @@ public final class Suites {
     tables.addAll(NativeSuite.tables());
     tables.addAll(Utf8Suite.tables());
     tables.addAll(AgentSuite.tables());
-    tables.addAll(SizesSuite.tables());
-    tables.addAll(DeepCopySuite.tables());
+    tables.addAll(ObjectsSuite.tables());
+    tables.sort(
+        Comparator.comparing(table -> !table.id.startsWith("control-") && !table.isHeadline()));
     return tables;
   }
 }

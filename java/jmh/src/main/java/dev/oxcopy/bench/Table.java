@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 
 /**
  * One comparison to run. Its columns are JMH methods of one class, the first being the peer that
@@ -14,6 +15,8 @@ public final class Table {
   /** A benchmark method. {@code ours} marks those that the report's summary speaks of. */
   public record Column(String method, String label, boolean ours, List<String> jvmArgs) {}
 
+  private static final int NEWEST_JDK = 25;
+
   public final String id;
   public final String title;
   public final Class<?> benchmark;
@@ -21,7 +24,10 @@ public final class Table {
   private final List<Column> columns = new ArrayList<>();
   private final List<Map<String, String>> rows = new ArrayList<>();
   private final List<String> jvmArgs = new ArrayList<>();
-  private String note = "";
+  private final List<Map<String, String>> extraRows = new ArrayList<>();
+  private final Map<String, String> notes = new LinkedHashMap<>();
+  private List<Integer> jdks = List.of(NEWEST_JDK);
+  private int warmups = 10;
   private String sizeParameter;
   private String counter;
   private int threads = 1;
@@ -38,12 +44,20 @@ public final class Table {
 
   /** What a reader must know of the method, in plain text and with no measured figure. */
   public Table note(String text) {
-    note = text;
+    return note("", text);
+  }
+
+  /** A note that is given only if a row's case has this text. */
+  public Table note(String inCase, String text) {
+    notes.put(inCase, text);
     return this;
   }
 
   public String note() {
-    return note;
+    return notes.keySet().stream()
+        .filter(key -> rows.stream().anyMatch(row -> String.join(" ", row.values()).contains(key)))
+        .map(notes::get)
+        .collect(Collectors.joining(" "));
   }
 
   /** Adds a peer, a rival or a floor. The first one added is the baseline. */
@@ -82,6 +96,40 @@ public final class Table {
 
   public List<Map<String, String>> rows() {
     return rows;
+  }
+
+  /** Adds rows that are published for the newest JDK only. */
+  public Table extraRows(String... parameters) {
+    int first = rows.size();
+    rows(parameters);
+    extraRows.addAll(rows.subList(first, rows.size()));
+    return this;
+  }
+
+  /** The JDKs that the table is published for, in place of the newest alone. */
+  public Table publishedOn(Integer... releases) {
+    jdks = List.of(releases);
+    return this;
+  }
+
+  /** Whether it is published for more JDKs than the newest. */
+  boolean isHeadline() {
+    return jdks.size() > 1;
+  }
+
+  /** Drops the rows that are not published for this JDK. */
+  public void keepPublishedRows(int jdk) {
+    rows.removeIf(row -> !jdks.contains(jdk) || (jdk != NEWEST_JDK && extraRows.contains(row)));
+  }
+
+  /** The warm-up iterations of a first try. Too few cost time, as the fork is then run again. */
+  public Table warmups(int count) {
+    warmups = count;
+    return this;
+  }
+
+  public int warmups() {
+    return warmups;
   }
 
   /** Charts speed against this parameter, whose values {@link Size} can read. */
@@ -123,7 +171,7 @@ public final class Table {
     return threads;
   }
 
-  /** Makes each iteration this many times as long as the mode's. */
+  /** Makes each iteration this many times as long. */
   public Table longer(int factor) {
     timeFactor = factor;
     return this;

@@ -27,6 +27,11 @@ public final class TextFolder {
     return folder == null ? builtIn : String.join(",", names(Path.of(folder)));
   }
 
+  /** {@code name} if the folder has such a text, and otherwise the built-in page. */
+  public static String nameOr(String name, String builtIn) {
+    return has(name) ? name : builtIn;
+  }
+
   /** Whether the folder has a text of this name. */
   public static boolean has(String name) {
     String folder = System.getProperty(PROPERTY);

@@ -119,7 +119,7 @@ public class LibraryBench extends Texts {
   public void checkResult() throws IOException, ClassNotFoundException {
     AgentSuite.requireHook("java.lang.OxcopyGetBytes");
     String actual = (String) asText.run(0);
-    if (!(text.equals("errors") ? actual.matches("[?\uFFFD]+") : actual.equals(strings()[0]))) {
+    if (!actual.equals(strings()[0])) {
       throw new AssertionError("the benchmark's result is wrong");
     }
   }

@@ -15,7 +15,6 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** Copies one {@code int[]} into another. */
 @State(Scope.Thread)
@@ -29,6 +28,7 @@ public class ArrayCopyBench {
   private int[] src;
   private int[] dest;
   private int length;
+  private boolean onlyPinned;
 
   /** Lies between the two arrays. */
   public byte[] gap;
@@ -48,8 +48,8 @@ public class ArrayCopyBench {
   }
 
   @TearDown
-  public void check(BenchmarkParams run) {
-    int[] expected = run.getBenchmark().endsWith("barePins") ? new int[length] : src;
+  public void check() {
+    int[] expected = onlyPinned ? new int[length] : src;
     Samples.check(Arrays.equals(dest, expected));
   }
 
@@ -71,6 +71,7 @@ public class ArrayCopyBench {
   @Benchmark
   public void barePins() {
     Floors.pinTwo(src, dest);
+    onlyPinned = true;
   }
 
   @Benchmark
@@ -80,11 +81,6 @@ public class ArrayCopyBench {
     for (int i = 0; i < from.length; i++) {
       to[i] = from[i];
     }
-  }
-
-  @Benchmark
-  public void slices() {
-    JavaCopies.inSlices(src, dest, 0, length);
   }
 
   @Benchmark

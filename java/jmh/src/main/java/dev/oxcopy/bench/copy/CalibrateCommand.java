@@ -10,14 +10,11 @@ import dev.oxcopy.bench.run.TableRunner;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import org.openjdk.jmh.runner.RunnerException;
-import picocli.CommandLine.Command;
 
 /** Measures where each way of copying starts to win here, and prints the properties that say so. */
-@Command(name = "calibrate")
-public final class CalibrateCommand implements Callable<Integer> {
+public final class CalibrateCommand {
   /** A smaller gain may be noise, and is not worth a change of route. */
   private static final double MARGIN = 1.05;
 
@@ -27,8 +24,9 @@ public final class CalibrateCommand implements Callable<Integer> {
   private static final String STREAMING = "-Doxcopy.copy.streamFrom=0";
   private static final String SIZES = "size=512k,1m,2m,4m,8m,16m,32m,128m";
 
-  @Override
-  public Integer call() throws IOException, InterruptedException, RunnerException {
+  private CalibrateCommand() {}
+
+  public static void run() throws IOException, InterruptedException, RunnerException {
     Result ways =
         measure(
             new Table("ways", "Ways to copy", ArrayCopyBench.class)
@@ -54,7 +52,6 @@ public final class CalibrateCommand implements Callable<Integer> {
     System.out.println(
         "Set these on this machine, for JDK " + Runtime.version().feature() + " with G1:\n");
     System.out.println(String.join(" ", route, fill, stream, share));
-    return 0;
   }
 
   /** The smallest size from which the gain never turns into a loss again, or {@code never}. */
@@ -81,8 +78,8 @@ public final class CalibrateCommand implements Callable<Integer> {
   private static Result measure(Table table)
       throws IOException, InterruptedException, RunnerException {
     table.rows(SIZES).jvmArgs(RoutedSuite.COMPILE_EARLY);
-    Result result = new TableRunner(new Timing(1, 4, 5, 100), null, List.of(table)).run(table);
-    System.out.println("\n" + Grid.of(List.of(result)).markdown() + "\n");
+    Result result = new TableRunner(new Timing(1, 4, 5, 50), null).run(table);
+    System.out.println("\n" + Grid.of(List.of(result), true).markdown() + "\n");
     return result;
   }
 }

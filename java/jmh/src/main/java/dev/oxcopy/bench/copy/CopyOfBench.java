@@ -48,24 +48,4 @@ public class CopyOfBench {
   public void rust() {
     copy = NativeIntrinsics.copyOf(src, length);
   }
-
-  @Benchmark
-  public void cloned() {
-    copy = src.clone();
-  }
-
-  @Benchmark
-  public void loop() {
-    int[] from = src;
-    int[] to = new int[from.length];
-    for (int i = 0; i < from.length; i++) {
-      to[i] = from[i];
-    }
-    copy = to;
-  }
-
-  @Benchmark
-  public void stream() {
-    copy = Arrays.stream(src).toArray();
-  }
 }

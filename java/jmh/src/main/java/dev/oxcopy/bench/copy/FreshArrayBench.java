@@ -52,21 +52,7 @@ public class FreshArrayBench {
   }
 
   @Benchmark
-  public void wrapped() {
-    int[] from = src;
-    int count = length;
-    int[] fresh = new int[count];
-    passOn(from, fresh, count);
-    copy = fresh;
-  }
-
-  @Benchmark
   public void range() {
     copy = Intrinsics.copyOfRange(src, 0, length);
-  }
-
-  /** The least that any method in place of {@code System.arraycopy} can do. */
-  private static void passOn(Object from, Object to, int count) {
-    System.arraycopy(from, 0, to, 0, count);
   }
 }

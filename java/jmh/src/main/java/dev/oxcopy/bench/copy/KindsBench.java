@@ -14,26 +14,16 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
- * Each method on each kind of array. A fork sees one kind, so the JIT compiles one arm of a switch,
- * with the array's static type as a user's code would have it.
+ * Each method on four kinds of array. A fork sees one kind, so the JIT compiles one arm of a
+ * switch, with the array's static type as a user's code would have it.
  */
 @State(Scope.Thread)
 public class KindsBench {
-  private static final String CODES = "ZBCSIFJDL";
-  private static final List<Object> ELEMENTS =
-      List.of(true, (byte) 1, 'c', (short) 1, 1, 1f, 1L, 1d, "text");
+  private static final String CODES = "BIDL";
+  private static final List<Object> ELEMENTS = List.of((byte) 1, 1, 1d, "text");
   private static final List<Class<?>> TYPES =
-      List.of(
-          boolean.class,
-          byte.class,
-          char.class,
-          short.class,
-          int.class,
-          float.class,
-          long.class,
-          double.class,
-          String.class);
-  private static final int[] WIDTHS = {1, 1, 2, 2, 4, 4, 8, 8, 4};
+      List.of(byte.class, int.class, double.class, String.class);
+  private static final int[] WIDTHS = {1, 4, 8, 4};
 
   @Param("int")
   public String kind;
@@ -74,13 +64,8 @@ public class KindsBench {
   @Benchmark
   public void jdkArraycopy() {
     switch (code) {
-      case 'Z' -> System.arraycopy((boolean[]) src, 0, (boolean[]) dest, 0, length);
       case 'B' -> System.arraycopy((byte[]) src, 0, (byte[]) dest, 0, length);
-      case 'C' -> System.arraycopy((char[]) src, 0, (char[]) dest, 0, length);
-      case 'S' -> System.arraycopy((short[]) src, 0, (short[]) dest, 0, length);
       case 'I' -> System.arraycopy((int[]) src, 0, (int[]) dest, 0, length);
-      case 'F' -> System.arraycopy((float[]) src, 0, (float[]) dest, 0, length);
-      case 'J' -> System.arraycopy((long[]) src, 0, (long[]) dest, 0, length);
       case 'D' -> System.arraycopy((double[]) src, 0, (double[]) dest, 0, length);
       default -> System.arraycopy((String[]) src, 0, (String[]) dest, 0, length);
     }
@@ -90,13 +75,8 @@ public class KindsBench {
   public void jdkCopyOf() {
     dest =
         switch (code) {
-          case 'Z' -> Arrays.copyOf((boolean[]) src, length);
           case 'B' -> Arrays.copyOf((byte[]) src, length);
-          case 'C' -> Arrays.copyOf((char[]) src, length);
-          case 'S' -> Arrays.copyOf((short[]) src, length);
           case 'I' -> Arrays.copyOf((int[]) src, length);
-          case 'F' -> Arrays.copyOf((float[]) src, length);
-          case 'J' -> Arrays.copyOf((long[]) src, length);
           case 'D' -> Arrays.copyOf((double[]) src, length);
           default -> Arrays.copyOf((String[]) src, length);
         };
@@ -106,13 +86,8 @@ public class KindsBench {
   public void jdkCopyOfRange() {
     dest =
         switch (code) {
-          case 'Z' -> Arrays.copyOfRange((boolean[]) src, 1, length + 1);
           case 'B' -> Arrays.copyOfRange((byte[]) src, 1, length + 1);
-          case 'C' -> Arrays.copyOfRange((char[]) src, 1, length + 1);
-          case 'S' -> Arrays.copyOfRange((short[]) src, 1, length + 1);
           case 'I' -> Arrays.copyOfRange((int[]) src, 1, length + 1);
-          case 'F' -> Arrays.copyOfRange((float[]) src, 1, length + 1);
-          case 'J' -> Arrays.copyOfRange((long[]) src, 1, length + 1);
           case 'D' -> Arrays.copyOfRange((double[]) src, 1, length + 1);
           default -> Arrays.copyOfRange((String[]) src, 1, length + 1);
         };
@@ -121,13 +96,8 @@ public class KindsBench {
   @Benchmark
   public void routedArraycopy() {
     switch (code) {
-      case 'Z' -> Intrinsics.arraycopy((boolean[]) src, 0, (boolean[]) dest, 0, length);
       case 'B' -> Intrinsics.arraycopy((byte[]) src, 0, (byte[]) dest, 0, length);
-      case 'C' -> Intrinsics.arraycopy((char[]) src, 0, (char[]) dest, 0, length);
-      case 'S' -> Intrinsics.arraycopy((short[]) src, 0, (short[]) dest, 0, length);
       case 'I' -> Intrinsics.arraycopy((int[]) src, 0, (int[]) dest, 0, length);
-      case 'F' -> Intrinsics.arraycopy((float[]) src, 0, (float[]) dest, 0, length);
-      case 'J' -> Intrinsics.arraycopy((long[]) src, 0, (long[]) dest, 0, length);
       case 'D' -> Intrinsics.arraycopy((double[]) src, 0, (double[]) dest, 0, length);
       default -> Intrinsics.arraycopy((String[]) src, 0, (String[]) dest, 0, length);
     }
@@ -137,13 +107,8 @@ public class KindsBench {
   public void routedCopyOf() {
     dest =
         switch (code) {
-          case 'Z' -> Intrinsics.copyOf((boolean[]) src, length);
           case 'B' -> Intrinsics.copyOf((byte[]) src, length);
-          case 'C' -> Intrinsics.copyOf((char[]) src, length);
-          case 'S' -> Intrinsics.copyOf((short[]) src, length);
           case 'I' -> Intrinsics.copyOf((int[]) src, length);
-          case 'F' -> Intrinsics.copyOf((float[]) src, length);
-          case 'J' -> Intrinsics.copyOf((long[]) src, length);
           case 'D' -> Intrinsics.copyOf((double[]) src, length);
           default -> Intrinsics.copyOf((String[]) src, length);
         };
@@ -153,13 +118,8 @@ public class KindsBench {
   public void routedCopyOfRange() {
     dest =
         switch (code) {
-          case 'Z' -> Intrinsics.copyOfRange((boolean[]) src, 1, length + 1);
           case 'B' -> Intrinsics.copyOfRange((byte[]) src, 1, length + 1);
-          case 'C' -> Intrinsics.copyOfRange((char[]) src, 1, length + 1);
-          case 'S' -> Intrinsics.copyOfRange((short[]) src, 1, length + 1);
           case 'I' -> Intrinsics.copyOfRange((int[]) src, 1, length + 1);
-          case 'F' -> Intrinsics.copyOfRange((float[]) src, 1, length + 1);
-          case 'J' -> Intrinsics.copyOfRange((long[]) src, 1, length + 1);
           case 'D' -> Intrinsics.copyOfRange((double[]) src, 1, length + 1);
           default -> Intrinsics.copyOfRange((String[]) src, 1, length + 1);
         };

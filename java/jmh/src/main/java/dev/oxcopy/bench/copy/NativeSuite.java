@@ -24,7 +24,8 @@ public final class NativeSuite {
             .ours("rust", RUST)
             .ours("rust", BY_JNI, FORCE_JNI)
             .skip(NativeSuite::isRepeat)
-            .rows("size=64,4k,64k,4m,64m")
+            .rows("size=64,64k,64m")
+            .publishedOn(17, 21, 25)
             .jvmArgs(RoutedSuite.COMPILE_EARLY)
             .chart("size"),
         new Table(
@@ -32,7 +33,6 @@ public final class NativeSuite {
             .note("The floor is a native that only pins and releases two arrays.")
             .peer("barePins", "two bare pins")
             .ours("rust", BY_JNI, FORCE_JNI)
-            .ours("rust", "JNI, pins=always", FORCE_JNI, "-Doxcopy.pins=always")
             .rows("size=64"),
         new Table("native-references", "NativeIntrinsics.arraycopy of references", KindsBench.class)
             .note(
@@ -40,22 +40,23 @@ public final class NativeSuite {
                     + " bytes.")
             .peer("jdkArraycopy", "System.arraycopy")
             .ours("rustArraycopy", RUST)
-            .rows("kind=String", "size=64,4k"),
+            .rows("kind=String", "size=64,4k")
+            .paired(),
         new Table("native-copyof", "NativeIntrinsics.copyOf", CopyOfBench.class)
             .note("An array made for native code is zeroed first, which the JDK's intrinsic skips.")
             .peer("jdk", "Arrays.copyOf")
             .ours("rust", RUST)
-            .rows("size=64,64k,64m")
+            .rows("size=64,64m")
             .jvmArgs(RoutedSuite.COMPILE_EARLY)
             .touchedHeap("512m"),
         new Table("native-charat", "NativeIntrinsics.charAt", StringBench.class)
-            .note("Sizes are chars. After each score come the bytes that a call allocates.")
+            .note("Sizes are chars.")
             .peer("jdk", "String.charAt")
             .ours("rust", RUST)
             .ours("rust", BY_JNI, FORCE_JNI)
             .skip(NativeSuite::isRepeat)
             .rows("coder=latin1", "size=16")
-            .rows("coder=utf16", "size=1m")
+            .publishedOn(17, 21, 25)
             .withAllocation());
   }
 

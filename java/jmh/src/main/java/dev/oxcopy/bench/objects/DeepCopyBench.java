@@ -11,7 +11,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** A deep copy of one of the {@link Graphs}, or of orders that have this many objects to copy. */
+/** A deep copy of one of the {@link Graphs}. */
 @State(Scope.Thread)
 public class DeepCopyBench {
   @Param("dto")
@@ -34,8 +34,7 @@ public class DeepCopyBench {
 
   @Setup
   public void setUp() {
-    boolean counted = Character.isDigit(graph.charAt(0));
-    original = counted ? Graphs.orders(Integer.parseInt(graph) / 6) : Graphs.named(graph);
+    original = Graphs.named(graph);
     System.gc();
   }
 

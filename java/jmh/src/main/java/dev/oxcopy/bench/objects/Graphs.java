@@ -1,6 +1,5 @@
 package dev.oxcopy.bench.objects;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,9 +13,7 @@ public final class Graphs {
   private Graphs() {}
 
   /** A value with nothing mutable inside it. */
-  public static final class Item implements Serializable {
-    private static final long serialVersionUID = 1;
-
+  public static final class Item {
     long id;
     int quantity;
     String name;
@@ -36,9 +33,7 @@ public final class Graphs {
   }
 
   /** With its items and their list, six objects to copy. */
-  public static final class Order implements Serializable {
-    private static final long serialVersionUID = 1;
-
+  public static final class Order {
     long id;
     String customer;
     Item gift;
@@ -60,9 +55,7 @@ public final class Graphs {
   }
 
   /** 13 KB in three arrays. */
-  public static final class Series implements Serializable {
-    private static final long serialVersionUID = 1;
-
+  public static final class Series {
     double[] values;
     int[] counts;
     byte[] flags;
@@ -82,9 +75,7 @@ public final class Graphs {
   }
 
   /** A node of a binary tree. */
-  public static final class Branch implements Serializable {
-    private static final long serialVersionUID = 1;
-
+  public static final class Branch {
     int value;
     Branch left;
     Branch right;
@@ -122,14 +113,6 @@ public final class Graphs {
       map.put(item.name, item);
     }
     return map;
-  }
-
-  static List<Order> orders(int count) {
-    List<Order> orders = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      orders.add(order(i));
-    }
-    return orders;
   }
 
   static Item item(int id) {

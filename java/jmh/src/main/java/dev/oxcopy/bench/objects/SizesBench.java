@@ -55,9 +55,4 @@ public class SizesBench {
   public void oxcopy() {
     bytes = Sizes.deep(map);
   }
-
-  @Benchmark
-  public void retainers() {
-    bytes = Sizes.retainers(map).top().get(0).bytes();
-  }
 }

@@ -13,7 +13,7 @@ public final class ClosingLines {
   }
 
   private static String line(Result result) {
-    int column = result.columns().stream().map(Result.Heading::ours).toList().indexOf(true);
+    int column = result.firstOfOurs();
     List<Row> ranked =
         result.rows().stream()
             .sorted(Comparator.comparingDouble(row -> Speed.of(result, row, column).ratio()))

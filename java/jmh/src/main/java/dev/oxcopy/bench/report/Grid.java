@@ -1,33 +1,47 @@
 package dev.oxcopy.bench.report;
 
 import dev.oxcopy.bench.report.Result.Cell;
-import dev.oxcopy.bench.report.Result.Heading;
 import dev.oxcopy.bench.report.Result.Jit;
 import dev.oxcopy.bench.report.Result.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A table of text, ready for a page or a terminal. */
 public record Grid(List<String> headings, List<List<String>> rows) {
-  /** The baseline's time, and each other cell's speed relative to it, with the JIT's verdict. */
-  public static Grid of(List<Result> results) {
-    List<String> labels =
-        results.stream().flatMap(r -> r.columns().stream()).map(Heading::label).distinct().toList();
-    List<String> headings = new ArrayList<>(List.of("JDK", "Case"));
-    headings.addAll(labels);
-    List<List<String>> rows = new ArrayList<>();
+  /**
+   * A line for each score, with one figure in a cell. Columns that would be empty are left out.
+   *
+   * @param withRough whether to give a rough figure, with its mark, or only the word
+   */
+  public static Grid of(List<Result> results, boolean withRough) {
+    List<List<String>> lines = new ArrayList<>();
     for (Result result : results) {
-      List<String> own = result.columns().stream().map(Heading::label).toList();
       for (Row row : result.rows()) {
-        List<String> texts =
-            new ArrayList<>(List.of("" + result.setup().jdk(), Row.label(row.parameters())));
-        labels.forEach(label -> texts.add(text(result, row, own.indexOf(label))));
-        rows.add(texts);
+        for (int column = 0; column < row.cells().size(); column++) {
+          if (row.cells().get(column) != null) {
+            lines.add(line(result, row, column, withRough));
+          }
+        }
       }
     }
-    return new Grid(headings, rows);
+    return compact(
+        List.of("JDK", "Case", "Code", "Time", "Speed", "95% interval", "Bytes allocated", "JIT"),
+        lines);
+  }
+
+  /** Without the columns that are empty. */
+  static Grid compact(List<String> headings, List<List<String>> rows) {
+    List<Integer> used =
+        IntStream.range(0, headings.size())
+            .filter(i -> rows.stream().anyMatch(row -> !row.get(i).isEmpty()))
+            .boxed()
+            .toList();
+    UnaryOperator<List<String>> pick = row -> used.stream().map(row::get).toList();
+    return new Grid(pick.apply(headings), rows.stream().map(pick).toList());
   }
 
   /** With padded columns, so that it reads as well in a terminal. */
@@ -60,20 +74,19 @@ public record Grid(List<String> headings, List<List<String>> rows) {
     return text.toString();
   }
 
-  private static String text(Result result, Row row, int column) {
-    Cell cell = column < 0 ? null : row.cells().get(column);
-    if (cell == null) {
-      return "";
-    }
-    String text =
-        column == 0
-            ? Speed.formatTime(Speed.time(result, cell))
-                + (Speed.isSound(result, row, 0) ? "" : "?")
-            : Speed.of(result, row, column).withInterval();
-    if (cell.allocatedBytes() != null) {
-      text += ", " + Math.round(cell.allocatedBytes()) + " B";
-    }
-    return cell.jit() == null ? text : text + " (" + verdict(result, column, cell.jit()) + ")";
+  private static List<String> line(Result result, Row row, int column, boolean withRough) {
+    Cell cell = row.cells().get(column);
+    Speed speed = Speed.of(result, row, column);
+    String time = Speed.formatTime(Speed.time(result, cell));
+    return List.of(
+        "" + result.setup().jdk(),
+        Row.label(row.parameters()),
+        result.columns().get(column).label(),
+        Speed.isSound(result, row, column) ? time : withRough ? time + "?" : "rough",
+        column == 0 ? "" : speed.sound() || withRough ? speed.format() : "rough",
+        column == 0 ? "" : speed.interval(),
+        cell.allocatedBytes() == null ? "" : "" + Math.round(cell.allocatedBytes()),
+        cell.jit() == null ? "" : verdict(result, column, cell.jit()));
   }
 
   private static String verdict(Result result, int column, Jit jit) {

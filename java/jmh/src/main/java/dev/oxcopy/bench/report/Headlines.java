@@ -2,27 +2,24 @@ package dev.oxcopy.bench.report;
 
 import dev.oxcopy.bench.report.Result.Row;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
- * The short page, docs/performance.md. Its template holds the prose, and asks for each feature's
- * chart and small table by a pattern of table ids. Only {@linkplain Speed#sound sound} figures get
- * onto it.
+ * The short page, docs/performance.md. Its template holds the prose, and names each chart and each
+ * row of a table. Only {@linkplain Speed#sound sound} figures get onto it.
  */
 final class Headlines {
-  private static final int MAX_ROWS = 5;
-
   private final List<Result> results;
   private final Machines machines;
-  private final List<Result> shown = new ArrayList<>();
+  private final Set<String> hardware = new TreeSet<>();
   private final Map<String, Result> charted = new LinkedHashMap<>();
   private final String markdown;
 
@@ -30,12 +27,15 @@ final class Headlines {
     this.results = results;
     this.machines = new Machines(results);
     // What a plain Function returns is written as it is, and not read as a template again.
-    Function<String, String> feature = ids -> feature(ids, true);
-    Function<String, String> table = ids -> feature(ids, false);
-    Function<String, String> setups = ignored -> machines.grid(shown).markdown();
-    markdown =
-        Report.render(
-            "performance.md", Map.of("feature", feature, "table", table, "machines", setups));
+    Map<String, Function<String, String>> parts =
+        Map.of(
+            "chart",
+            this::chart,
+            "table",
+            this::table,
+            "machines",
+            ignored -> Grid.escape(String.join("; ", hardware)));
+    markdown = Report.render("performance.md", Map.copyOf(parts));
   }
 
   String markdown() {
@@ -51,105 +51,67 @@ final class Headlines {
     return charts;
   }
 
-  /** The first table whose id matches: by the newest method, then date, then on the most JDKs. */
-  private String feature(String ids, boolean withChart) {
-    List<Result> sound =
-        results.stream()
-            .filter(result -> Pattern.matches(ids.strip(), result.id()))
-            .map(
-                result ->
-                    result.withRows(
-                        result.rows().stream().filter(row -> isSound(result, row)).toList()))
-            .filter(result -> !result.rows().isEmpty())
-            .toList();
-    if (sound.isEmpty()) {
-      return "*No figure of three forks is stored for this yet.*";
+  /** The table's chart on its newest JDK, if it has a sound figure. */
+  private String chart(String id) {
+    List<Result> table = stored(id);
+    if (table.isEmpty()) {
+      return "";
     }
-    List<Result> table =
-        Report.groups(sound).stream()
-            .filter(group -> group.get(0).id().equals(sound.get(0).id()))
-            .max(
-                Comparator.comparingInt((List<Result> group) -> group.get(0).formatVersion())
-                    .thenComparing(group -> group.get(0).setup().date())
-                    .thenComparingInt(List::size))
-            .orElseThrow();
-    shown.addAll(table);
-    Result newest = table.get(table.size() - 1);
-    String file = newest.id().replaceAll("[^\\w-]", "-") + ".svg";
-    if (withChart) {
-      charted.put(file, newest);
-    }
-    String jdks = table.stream().map(r -> "" + r.setup().jdk()).collect(Collectors.joining(" / "));
-    String caption =
-        machines.name(newest)
-            + ", JDK "
-            + jdks
-            + ". "
-            + newest.note()
-            + (newest.formatVersion() == 1
-                ? " Measured on version 0.1.0, after a fixed warm-up."
-                : "")
-            + (newest.setup().texts() == null ? "" : " Text: " + newest.setup().texts());
-    return (withChart ? "![Chart](charts/" + file + ")\n\n" : "")
-        + grid(table).markdown()
-        + "\n\n"
-        + Grid.escape(caption.strip());
+    charted.put(id + ".svg", table.get(table.size() - 1));
+    return "![Chart](charts/" + id + ".svg)";
   }
 
-  /** Whether the baseline is sound, and so is a column beside it. */
-  private static boolean isSound(Result result, Row row) {
-    return Speed.isSound(result, row, 0)
-        && IntStream.range(1, row.cells().size()).anyMatch(i -> Speed.isSound(result, row, i));
-  }
-
-  /** A cell holds a figure for each JDK. */
-  private static Grid grid(List<Result> table) {
-    Result newest = table.get(table.size() - 1);
+  /**
+   * Each line is {@code table id | pattern of the case | label}, and gives a row with the speed of
+   * oxcopy's first column on each JDK. A row that has no sound figure is left out.
+   */
+  private String table(String lines) {
+    List<Integer> jdks = results.stream().map(r -> r.setup().jdk()).distinct().sorted().toList();
     List<String> headings = new ArrayList<>(List.of("Case"));
-    newest.columns().forEach(column -> headings.add(column.label()));
+    jdks.forEach(jdk -> headings.add("JDK " + jdk));
     List<List<String>> rows = new ArrayList<>();
-    for (Row row : choose(newest)) {
-      IntFunction<String> cell =
-          column ->
-              table.stream()
-                  .map(result -> figure(result, row.parameters(), column))
-                  .collect(Collectors.joining(" / "))
-                  .replaceAll("^-( / -)*$", "");
-      List<String> line = new ArrayList<>(List.of(Row.label(row.parameters())));
-      IntStream.range(0, newest.columns().size()).mapToObj(cell).forEach(line::add);
-      rows.add(line);
-    }
-    return new Grid(headings, rows);
-  }
-
-  private static String figure(Result result, Map<String, String> parameters, int column) {
-    for (Row row : result.rows()) {
-      if (row.parameters().equals(parameters) && Speed.isSound(result, row, column)) {
-        return column == 0
-            ? Speed.formatTime(Speed.time(result, row.cells().get(0)))
-            : Speed.of(result, row, column).format();
+    Set<String> names = new TreeSet<>();
+    for (String line : lines.strip().lines().toList()) {
+      String[] parts = line.split(" \\| ", 3);
+      List<String> row = new ArrayList<>(Collections.nCopies(headings.size(), ""));
+      for (Result result : stored(parts[0])) {
+        for (Row found : result.rows()) {
+          if (Pattern.matches(parts[1], Row.label(found.parameters())) && isSound(result, found)) {
+            row.set(0, parts[2]);
+            row.set(
+                1 + jdks.indexOf(result.setup().jdk()),
+                Speed.of(result, found, result.firstOfOurs()).format());
+            names.add(machines.name(result));
+            hardware.add(result.setup().machine());
+          }
+        }
+      }
+      if (!row.get(0).isEmpty()) {
+        rows.add(row);
       }
     }
-    return "-";
+    if (rows.isEmpty()) {
+      return "*No figure of three forks is stored for this yet.*\n";
+    }
+    String caption = machines.several() ? "\n" + Grid.escape(String.join("; ", names)) + ".\n" : "";
+    return Grid.compact(headings, rows).markdown() + "\n" + caption;
   }
 
-  /** Rows at even steps from oxcopy's worst to its best, in the table's own order. */
-  private static List<Row> choose(Result result) {
-    List<Row> ranked = new ArrayList<>(result.rows());
-    ranked.sort(Comparator.comparingDouble(row -> worst(result, row)));
-    int count = Math.min(MAX_ROWS, ranked.size());
-    List<Row> chosen =
-        IntStream.range(0, count)
-            .mapToObj(i -> ranked.get(i * (ranked.size() - 1) / Math.max(1, count - 1)))
+  /** One machine's results for a table: by the newest method, then date, then on the most JDKs. */
+  private List<Result> stored(String id) {
+    List<Result> sound =
+        results.stream()
+            .filter(r -> r.id().equals(id) && r.rows().stream().anyMatch(row -> isSound(r, row)))
             .toList();
-    return result.rows().stream().filter(chosen::contains).toList();
+    return Report.groups(sound).stream()
+        .max(
+            Comparator.comparingInt((List<Result> group) -> group.get(0).formatVersion())
+                .thenComparing(group -> group.get(0).setup().date())
+                .thenComparingInt(List::size))
+        .orElse(List.of());
   }
 
-  private static double worst(Result result, Row row) {
-    return IntStream.range(1, row.cells().size())
-        .filter(i -> result.columns().get(i).ours() && Speed.isSound(result, row, i))
-        .mapToDouble(i -> Speed.of(result, row, i).ratio())
-        .min()
-        .orElse(1);
+  private static boolean isSound(Result result, Row row) {
+    return Speed.isSound(result, row, 0) && Speed.isSound(result, row, result.firstOfOurs());
   }
 }

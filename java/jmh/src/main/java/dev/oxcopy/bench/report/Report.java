@@ -1,7 +1,6 @@
 package dev.oxcopy.bench.report;
 
 import com.github.mustachejava.DefaultMustacheFactory;
-import dev.oxcopy.bench.report.Result.Fork;
 import dev.oxcopy.bench.report.Result.Timing;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -18,8 +17,11 @@ import java.util.stream.Collectors;
 public final class Report {
   private final List<Result> results;
   private final Machines machines;
+  private final boolean withRough;
 
-  public Report(List<Result> results) {
+  /** Without {@code withRough}, a rough figure is withheld. */
+  public Report(List<Result> results, boolean withRough) {
+    this.withRough = withRough;
     this.results = results;
     this.machines = new Machines(results);
   }
@@ -59,16 +61,16 @@ public final class Report {
       List<String> methods = table.stream().map(Report::method).toList();
       List<String> charts =
           withCharts
-              ? table.stream().flatMap(r -> Chart.svg(r, machine, false).stream()).toList()
+              ? table.stream().flatMap(r -> Chart.svg(r, machine, !withRough).stream()).toList()
               : List.of();
       sections.add(
           Map.of(
               "id", escape.apply(first.id()),
               "title",
                   escape.apply(first.title() + (machines.several() ? " (" + machine + ")" : "")),
-              "note", escape.apply(first.note()),
+              "note", escape.apply(table.get(table.size() - 1).note()),
               "methods", methods.stream().map(escape).toList(),
-              "grid", Grid.of(table),
+              "grid", Grid.of(table, withRough),
               "charts", charts));
     }
     return Map.of(
@@ -84,8 +86,7 @@ public final class Report {
             .flatMap(row -> row.cells().stream())
             .filter(cell -> cell != null && cell.forks() != null)
             .flatMap(cell -> cell.forks().stream())
-            .map(Fork::warmup)
-            .mapToDouble(List::size)
+            .mapToDouble(fork -> fork.unrecorded() + fork.warmup().size())
             .summaryStatistics();
     String warmup =
         warmups.getCount() == 0

@@ -1,12 +1,16 @@
 package dev.oxcopy.bench.report;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The raw result of one table on one JDK, as stored in JSON. It holds all that a report needs.
- * Format 2 only adds fields, which are null or false in a result of format 1.
+ * The raw result of one table on one JDK. It holds all that a report needs.
+ *
+ * <p>It is stored as JSON in {@code <id>.jdk<release>.json}, with these records' components as its
+ * fields. Each format only adds fields, which are null, 0 or false in an older result. Format 1 has
+ * no record of its warm-up. Format 2 has every warm-up score, and format 3 the last few.
  *
  * @param sizeParameter the parameter to chart against, or null
  */
@@ -19,7 +23,12 @@ public record Result(
     Setup setup,
     List<Heading> columns,
     List<Row> rows) {
-  public static final int FORMAT_VERSION = 2;
+  public static final int FORMAT_VERSION = 3;
+
+  /** The index of oxcopy's first column. */
+  int firstOfOurs() {
+    return columns.stream().map(Heading::ours).toList().indexOf(true);
+  }
 
   public Result withRows(List<Row> others) {
     return new Result(
@@ -51,7 +60,8 @@ public record Result(
    *     measured ones
    * @param paired whether each JVM measured all of a row's columns
    */
-  public record Timing(int forks, int warmups, int iterations, int millis, boolean paired) {
+  public record Timing(int forks, int warmups, int iterations, int millis, boolean paired)
+      implements Serializable {
     public Timing(int forks, int warmups, int iterations, int millis) {
       this(forks, warmups, iterations, millis, false);
     }
@@ -89,11 +99,12 @@ public record Result(
   /**
    * How one JVM warmed up.
    *
-   * @param warmup the score of each iteration before the measured ones
+   * @param unrecorded the number of iterations before those in {@code warmup}
+   * @param warmup the scores of the iterations just before the measured ones
    * @param levelled false if the scores were still changing, or the JIT busy, when time ran out
-   * @param seconds the JVM's whole life, or this cell's share of it
+   * @param seconds the JVM's whole life, with that of any earlier try, or this cell's share of it
    */
-  public record Fork(List<Double> warmup, boolean levelled, double seconds) {}
+  public record Fork(int unrecorded, List<Double> warmup, boolean levelled, double seconds) {}
 
   /**
    * What the JIT log says of the code that was measured. In format 1, the tier is that of the

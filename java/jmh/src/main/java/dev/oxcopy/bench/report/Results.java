@@ -39,7 +39,12 @@ public final class Results {
    * In the order of the suite, then of the JDKs. Tables that the suite no longer has come first.
    */
   public static List<Result> read(Path folder) throws IOException {
-    List<Result> results = readAny(folder);
+    List<Result> results = new ArrayList<>();
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".json")).toList()) {
+        results.add(readFile(file));
+      }
+    }
     if (results.isEmpty()) {
       throw new IllegalArgumentException(folder + " holds no results");
     }
@@ -48,17 +53,6 @@ public final class Results {
         Comparator.comparingInt((Result result) -> order.indexOf(result.id()))
             .thenComparing(Result::id)
             .thenComparingInt(result -> result.setup().jdk()));
-    return results;
-  }
-
-  /** In no order, and perhaps none. */
-  public static List<Result> readAny(Path folder) throws IOException {
-    List<Result> results = new ArrayList<>();
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.filter(path -> path.toString().endsWith(".json")).toList()) {
-        results.add(readFile(file));
-      }
-    }
     return results;
   }
 

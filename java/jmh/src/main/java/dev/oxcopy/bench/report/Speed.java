@@ -64,7 +64,11 @@ public record Speed(double ratio, double low, double high, boolean sound) {
   }
 
   public String withInterval() {
-    return sound ? format() + " [" + digits(low) + "-" + digits(high) + "]" : format();
+    return sound ? format() + " [" + interval() + "]" : format();
+  }
+
+  String interval() {
+    return sound ? digits(low) + "-" + digits(high) : "";
   }
 
   public static double median(Cell cell) {

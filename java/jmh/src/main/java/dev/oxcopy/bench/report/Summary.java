@@ -44,10 +44,13 @@ final class Summary {
                       first.columns().get(0).label(),
                       Speed.formatRatio(summary.ratios.getMin()),
                       Speed.formatRatio(summary.ratios.getMax()),
-                      summary.faster + " / " + summary.level + " / " + summary.slower)));
+                      "" + summary.faster,
+                      "" + summary.level,
+                      "" + summary.slower)));
     }
     return new Grid(
-        List.of("Table", "Machine", "oxcopy", "Beside", "Worst", "Best", "Faster / level / slower"),
+        List.of(
+            "Table", "Machine", "oxcopy", "Beside", "Worst", "Best", "Faster", "Level", "Slower"),
         rows);
   }
 

@@ -18,83 +18,31 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** Runs the chosen tables on this JDK, stores each row as it comes, and writes the report. */
-@Command(name = "bench")
-public final class BenchCommand implements Callable<Integer> {
-  private static final Path SCRATCH = Path.of("build/bench");
-  private static final Path PUBLISHED = Path.of("docs/results");
+public final class BenchCommand {
+  private final Path out = Path.of(System.getProperty("bench.out", "build/bench"));
+  private final Timing timing =
+      new Timing(number("forks", Speed.MIN_FORKS), 4, 5, number("millis", 40));
 
-  /** How long to measure. */
-  enum Mode {
-    QUICK(1, 50),
-    STANDARD(3, 50),
-    FULL(5, 200);
-
-    private final int forks;
-    private final int millis;
-
-    Mode(int forks, int millis) {
-      this.forks = forks;
-      this.millis = millis;
-    }
-  }
-
-  @Option(names = "--filter", defaultValue = "")
-  private Pattern filter;
-
-  @Option(names = "--case", defaultValue = "")
-  private Pattern cases;
-
-  @Option(names = "--mode", defaultValue = "standard")
-  private Mode mode;
-
-  @Option(names = "--forks")
-  private @Nullable Integer forks;
-
-  @Option(names = "--out", defaultValue = "build/bench")
-  private Path out;
-
-  @Option(names = "--texts")
-  private @Nullable Path texts;
-
-  @Option(names = "--credit")
-  private @Nullable String credit;
-
-  @Option(names = "--resume", arity = "1")
-  private boolean resume;
-
-  @Option(names = "--list", arity = "1")
-  private boolean list;
-
-  @Option(names = "--jit-log", arity = "1", defaultValue = "true")
-  private boolean jitLog;
-
-  @Option(names = "--closing-lines")
-  private @Nullable Path closingLines;
-
-  @Override
-  public Integer call() throws IOException, InterruptedException {
-    Timing timing = new Timing(forks != null ? forks : mode.forks, 4, 5, mode.millis);
+  public void run() throws IOException, InterruptedException {
     boolean publishing =
         out.toAbsolutePath().normalize().startsWith(Path.of("docs").toAbsolutePath());
-    checkOptions(timing, publishing);
-    List<Table> tables = choose(timing);
-    // Results may go to a folder that is committed; logs and pages never do.
-    Path scratch = (publishing ? SCRATCH : out).toAbsolutePath();
-    Path logs = jitLog ? scratch.resolve("jit") : null;
-    TableRunner runner = new TableRunner(timing, logs, tables);
-    Progress progress = new Progress(out, scratch.resolve("unfinished"));
-    if (list) {
-      list(tables, runner, progress);
-      return 0;
+    checkOptions(publishing);
+    List<Table> tables = choose();
+    if (Boolean.getBoolean("bench.list")) {
+      tables.forEach(
+          t -> System.out.printf("%-20s %2d rows  %s%n", t.id, t.rows().size(), t.title));
+      return;
     }
+    // Results may go to a folder that is committed; logs and pages never do.
+    Path scratch = (publishing ? Path.of("build/bench") : out).toAbsolutePath();
+    Path logs = "false".equals(System.getProperty("bench.jit-log")) ? null : scratch.resolve("jit");
+    TableRunner runner = new TableRunner(timing, logs);
+    Progress progress = new Progress(out, scratch.resolve("unfinished"));
     System.out.println(Oxcopy.status().toString().lines().findFirst().orElseThrow());
     List<Result> results = new ArrayList<>();
     List<String> failed = new ArrayList<>();
@@ -111,34 +59,44 @@ public final class BenchCommand implements Callable<Integer> {
     if (!results.isEmpty()) {
       show(results, logs, scratch);
     }
+    String closingLines = System.getProperty("bench.closing-lines");
     if (closingLines != null) {
       List<String> lines = new ArrayList<>(ClosingLines.of(results));
       lines.add(TableRunner.copyPath());
-      Files.write(closingLines, lines);
+      Files.write(Path.of(closingLines), lines);
     }
     if (!failed.isEmpty()) {
       throw new IllegalArgumentException("These tables failed: " + String.join(", ", failed));
     }
-    return 0;
   }
 
-  private void checkOptions(Timing timing, boolean publishing) throws IOException {
-    if (timing.forks() < 1) {
-      throw new IllegalArgumentException("--forks must be at least 1.");
-    } else if (publishing && timing.forks() < Speed.MIN_FORKS) {
+  private static int number(String option, int otherwise) {
+    String value = System.getProperty("bench." + option, "" + otherwise);
+    if (!value.matches("[1-9]\\d{0,5}")) {
+      throw new IllegalArgumentException("--" + option + " must be a number, and at least 1.");
+    }
+    return Integer.parseInt(value);
+  }
+
+  private void checkOptions(boolean publishing) throws IOException {
+    String texts = System.getProperty(TextFolder.PROPERTY);
+    if (publishing && timing.forks() < Speed.MIN_FORKS) {
       throw new IllegalArgumentException("A published figure needs at least three forks.");
-    } else if (publishing && !list && texts != null && credit == null) {
+    } else if (publishing && texts != null && System.getProperty("bench.credit") == null) {
       throw new IllegalArgumentException("Say whose the texts are, with --credit.");
-    }
-    if (texts != null) {
-      TextFolder.use(texts);
-      System.setProperty(TableRunner.CREDIT, credit != null ? credit : "a folder with no credit");
+    } else if (texts != null) {
+      TextFolder.use(Path.of(texts));
     }
   }
 
-  private List<Table> choose(Timing timing) {
+  private List<Table> choose() {
+    Pattern filter = Pattern.compile(System.getProperty("bench.filter", ""));
+    Pattern cases = Pattern.compile(System.getProperty("bench.case", ""));
     List<Table> tables = new ArrayList<>();
     for (Table table : Suites.tables()) {
+      if (Boolean.getBoolean("bench.published")) {
+        table.keepPublishedRows(Runtime.version().feature());
+      }
       table.rows().removeIf(row -> !cases.matcher(table.id + " " + Row.label(row)).find());
       if (!table.rows().isEmpty() && filter.matcher(table.id).find()) {
         tables.add(table);
@@ -154,11 +112,11 @@ public final class BenchCommand implements Callable<Integer> {
   private Result run(Table table, TableRunner runner, Progress progress)
       throws IOException, InterruptedException, RunnerException {
     Result result = runner.blank(table);
-    Map<Map<String, String>, Row> stored = resume ? progress.reusable(result) : Map.of();
+    Map<Map<String, String>, Row> stored =
+        Boolean.getBoolean("bench.resume") ? progress.reusable(result) : Map.of();
     List<Row> rows = new ArrayList<>();
     for (Map<String, String> parameters : table.rows()) {
       if (stored.containsKey(parameters)) {
-        runner.skip();
         rows.add(stored.get(parameters));
       } else {
         Row row = runner.run(table, parameters);
@@ -171,42 +129,19 @@ public final class BenchCommand implements Callable<Integer> {
     return result.withRows(rows);
   }
 
-  private void list(List<Table> tables, TableRunner runner, Progress progress) throws IOException {
-    List<Result> earlier = new ArrayList<>();
-    for (Path folder : List.of(out, SCRATCH, PUBLISHED)) {
-      earlier.addAll(Files.isDirectory(folder) ? Results.readAny(folder) : List.of());
-    }
-    Estimate estimate = new Estimate(earlier);
-    double total = 0;
-    for (Table table : tables) {
-      List<Map<String, String>> rows = new ArrayList<>(table.rows());
-      if (resume) {
-        rows.removeAll(progress.reusable(runner.blank(table)).keySet());
-      }
-      double seconds =
-          rows.stream()
-              .mapToDouble(row -> estimate.seconds(table, row, runner.timing(table)))
-              .sum();
-      total += seconds;
-      System.out.printf(
-          "%-22s %3d rows %5.0f s  %s%n", table.id, rows.size(), seconds, table.title);
-    }
-    System.out.printf("About %.1f minutes on JDK %d.%n", total / 60, Runtime.version().feature());
-  }
-
   private void show(List<Result> results, @Nullable Path logs, Path scratch) throws IOException {
     System.out.println(
-        "\nThe first score in a row is a time. The others are speeds relative to it: above 1x is"
+        "\nA speed is relative to the first line of its case: above 1x is"
             + " faster.\n~ marks a speed that noise could explain, and ? a rough one: from under"
             + " three forks, or still warming up.");
     for (Result result : results) {
-      System.out.println("\n" + result.title() + "\n" + Grid.of(List.of(result)).markdown());
+      System.out.println("\n" + result.title() + "\n" + Grid.of(List.of(result), true).markdown());
     }
     System.out.println("\nResults:  " + out.toAbsolutePath());
     if (logs != null) {
       System.out.println("JIT logs: " + logs + " (read one with: oxjit report LOG)");
     }
-    Report report = new Report(Results.read(out));
+    Report report = new Report(Results.read(out), true);
     Files.writeString(scratch.resolve("report.md"), report.markdown());
     Files.writeString(scratch.resolve("report.html"), report.html());
     System.out.println("Report:   " + scratch.resolve("report.html") + ", and report.md");

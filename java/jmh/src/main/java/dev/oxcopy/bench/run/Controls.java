@@ -16,7 +16,9 @@ public final class Controls {
 
   public static List<Table> tables() {
     return List.of(
-        same(FORKS, "The same code on both sides, in forks of its own").rows("size=256k"),
+        same(FORKS, "The same code on both sides, in forks of its own")
+            .rows("size=256k")
+            .publishedOn(17, 21, 25),
         same(PAIRED, "The same code on both sides, paired").rows("size=64").paired(),
         new Table("control-tenth", "A tenth more work, paired", ControlBench.class)
             .note("A chain of dependent steps. Ten in place of eleven should score about 1.1x.")

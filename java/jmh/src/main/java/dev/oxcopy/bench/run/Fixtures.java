@@ -5,16 +5,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Level;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.infra.BenchmarkParams;
-import org.openjdk.jmh.runner.WorkloadParams;
 
 /** Sets up and checks objects of a JMH class as JMH would, for a paired fork. */
 final class Fixtures {
@@ -26,8 +21,8 @@ final class Fixtures {
     this.parameters = parameters;
   }
 
-  /** A new object, with its parameters set and its set-up run, for the benchmark {@code method}. */
-  Object create(String method) throws ReflectiveOperationException {
+  /** A new object, with its parameters set and its set-up run. */
+  Object create() throws ReflectiveOperationException {
     Object state = type.getConstructor().newInstance();
     for (Field field : type.getFields()) {
       Param param = field.getAnnotation(Param.class);
@@ -36,20 +31,20 @@ final class Fixtures {
         field.set(state, field.getType() == int.class ? Integer.valueOf(value) : value);
       }
     }
-    run(state, Setup.class, Level.Trial, method);
-    run(state, Setup.class, Level.Iteration, method);
+    run(state, Setup.class, Level.Trial);
+    run(state, Setup.class, Level.Iteration);
     return state;
   }
 
   /** Calls {@code method} on a new object, and has the tear-down check the result. */
   void check(String method) throws ReflectiveOperationException {
-    Object state = create(method);
+    Object state = create();
     type.getMethod(method).invoke(state);
-    run(state, TearDown.class, Level.Iteration, method);
-    run(state, TearDown.class, Level.Trial, method);
+    run(state, TearDown.class, Level.Iteration);
+    run(state, TearDown.class, Level.Trial);
   }
 
-  private void run(Object state, Class<? extends Annotation> kind, Level level, String benchmark)
+  private void run(Object state, Class<? extends Annotation> kind, Level level)
       throws ReflectiveOperationException {
     Method[] methods = type.getMethods();
     Arrays.sort(methods, Comparator.comparing(Method::getName));
@@ -61,38 +56,9 @@ final class Fixtures {
       Level own = mark instanceof Setup setup ? setup.value() : ((TearDown) mark).value();
       if (own == Level.Invocation) {
         throw new IllegalArgumentException("A paired table can't run " + method + " on each call");
-      } else if (own == level && method.getParameterCount() == 0) {
-        method.invoke(state);
       } else if (own == level) {
-        method.invoke(state, describe(benchmark));
+        method.invoke(state);
       }
     }
-  }
-
-  /** A fixture may ask which benchmark is running. The rest is of no use to one. */
-  private BenchmarkParams describe(String method) {
-    String name = type.getName() + "." + method;
-    return new BenchmarkParams(
-        name,
-        name,
-        false,
-        1,
-        new int[] {1},
-        List.of(),
-        1,
-        0,
-        null,
-        null,
-        Mode.AverageTime,
-        new WorkloadParams(),
-        TimeUnit.NANOSECONDS,
-        1,
-        "",
-        List.of(),
-        "",
-        "",
-        "",
-        "",
-        null);
   }
 }

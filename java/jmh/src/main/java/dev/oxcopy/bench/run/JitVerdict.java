@@ -6,6 +6,7 @@ import com.google.gson.FieldNamingPolicy;
 import com.google.gson.GsonBuilder;
 import dev.oxcopy.bench.report.Result.Jit;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -100,9 +101,7 @@ final class JitVerdict {
       int tier = code.stream().mapToInt(Compilation::tier).max().orElse(0);
       tiers.add(tier);
       code.stream().filter(c -> c.tier() == tier).forEach(c -> reach(c, reached));
-      stack.stream()
-          .filter(frame -> frame.endsWith(StackSampler.NATIVE))
-          .forEach(frame -> natives.add(frame.replace(StackSampler.NATIVE, "")));
+      stack.stream().limit(1).filter(JitVerdict::isOurNative).forEach(natives::add);
     }
     tiers.sort(null);
     int tier = tiers.get(tiers.size() / 2);
@@ -122,6 +121,20 @@ final class JitVerdict {
         natives.stream()
             .filter(name -> name.contains("oxcopy.") || name.endsWith(Jit.DOWNCALL))
             .toList());
+  }
+
+  /** A native that is called seldom has no compiled caller, so only a stack shows it. */
+  private static boolean isOurNative(String frame) {
+    String[] parts = frame.split("::", 2);
+    try {
+      return frame.contains("oxcopy.")
+          && Stream.of(
+                  Class.forName(parts[0], false, JitVerdict.class.getClassLoader())
+                      .getDeclaredMethods())
+              .anyMatch(m -> m.getName().equals(parts[1]) && Modifier.isNative(m.getModifiers()));
+    } catch (ClassNotFoundException | LinkageError generatedOrOfTheAgent) {
+      return false;
+    }
   }
 
   /** Adds {@code code}, and the compiled code of oxcopy's that it may call, to {@code reached}. */

@@ -1,83 +1,94 @@
 package dev.oxcopy.bench.run;
 
 import dev.oxcopy.bench.Table;
-import dev.oxcopy.bench.Table.Column;
-import dev.oxcopy.bench.report.Result.Timing;
 import dev.oxcopy.bench.report.Speed;
-import dev.oxcopy.bench.run.ForkFiles.Trace;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.CompilerProfiler;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.profile.StackProfiler;
 import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs one column of one row in a JMH fork. */
 final class JmhFork {
+  /** A sample stops the JVM, so samples are few. */
+  private static final int SAMPLE_MILLIS = 20;
+
   private JmhFork() {}
 
-  static Trace run(
-      Table table,
-      Column column,
-      Map<String, String> parameters,
-      Timing timing,
-      List<String> flags,
-      Path answer)
-      throws IOException, RunnerException {
-    Path output = Files.createTempFile("jmh", ".txt");
+  static Trace run(Table table, Job job, List<String> flags) throws RunnerException {
+    TimeValue time = TimeValue.milliseconds(job.timing().millis());
     ChainedOptionsBuilder options =
         new OptionsBuilder()
-            .include("^" + Pattern.quote(table.benchmark.getName() + "." + column.method()) + "$")
+            .include(
+                "^" + Pattern.quote(job.benchmark().getName() + "." + job.methods().get(0)) + "$")
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
             .forks(1)
             .threads(table.threads())
-            // To JMH every iteration is measured. The profiler ends them long before this count.
-            .warmupIterations(0)
-            .measurementIterations(10 * Warmup.PATIENCE)
-            .measurementTime(TimeValue.milliseconds(timing.millis()))
-            .addProfiler(WarmupProfiler.class)
+            .warmupIterations(job.warmups())
+            .warmupTime(time)
+            // JMH keeps no warm-up score, so the last warm-up iterations are run as measured ones.
+            .measurementIterations(job.timing().warmups() + job.timing().iterations())
+            .measurementTime(time)
+            .addProfiler(CompilerProfiler.class)
             .shouldFailOnError(true)
-            .jvmArgs(flags.toArray(String[]::new))
-            .output(output.toString());
-    parameters.forEach(options::param);
+            .jvmArgs(flags.toArray(String[]::new));
+    job.parameters().forEach(options::param);
     if (table.measuresAllocation()) {
       options.addProfiler(GCProfiler.class);
     }
-    List<IterationResult> iterations;
-    try {
-      iterations =
-          List.copyOf(
-              new Runner(options.build()).runSingle().getAggregatedResult().getIterationResults());
-    } catch (RunnerException e) {
-      System.err.println(Files.readString(output));
-      throw e;
-    } finally {
-      Files.delete(output);
+    // A table that scores by a counter measures stalls, which a sample's safepoint would add to.
+    boolean sampled = job.sampled() && table.counter() == null;
+    if (sampled) {
+      options.addProfiler(StackProfiler.class, Stacks.options(SAMPLE_MILLIS));
     }
-    Trace trace = ForkFiles.read(answer).get(0);
-    int count = trace.scores().size();
-    List<IterationResult> measured = iterations.subList(count - timing.iterations(), count);
+    RunResult result = run(options);
+    Collection<IterationResult> iterations = result.getAggregatedResult().getIterationResults();
+    List<Double> times = iterations.stream().map(i -> i.getPrimaryResult().getScore()).toList();
+    List<Double> scores = table.counter() == null ? times : secondary(iterations, table.counter());
+    // An iteration lasts for at least one call.
+    double elapsed =
+        times.stream().mapToDouble(t -> Math.max(t / 1e6, job.timing().millis())).sum();
+    double compiling = result.getSecondaryResults().get("compiler.time.profiled").getScore();
     return new Trace(
-        table.counter() == null
-            ? trace.scores()
-            : secondary(iterations.subList(0, count), table.counter()),
-        trace.levelled(),
-        table.measuresAllocation() ? Speed.median(secondary(measured, "gc.alloc.rate.norm")) : null,
-        trace.stacks());
+        job.warmups(),
+        scores,
+        Warmup.isLevel(job.timing(), scores, compiling / elapsed),
+        Speed.median(secondary(iterations, "gc.alloc.rate.norm")),
+        sampled ? result.getSecondaryResults().get("stack").extendedInfo() : "");
+  }
+
+  /** Shows JMH's output only if the fork fails. */
+  private static RunResult run(ChainedOptionsBuilder options) throws RunnerException {
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    PrintStream out = new PrintStream(output, true, StandardCharsets.UTF_8);
+    try {
+      return new Runner(
+              options.build(), OutputFormatFactory.createFormatInstance(out, VerboseMode.NORMAL))
+          .runSingle();
+    } catch (RunnerException e) {
+      System.err.println(output.toString(StandardCharsets.UTF_8));
+      throw e;
+    }
   }
 
   /** JMH leaves out a figure that it could not work out, such as the rate of no allocation. */
-  private static List<Double> secondary(List<IterationResult> iterations, String name) {
+  private static List<Double> secondary(Collection<IterationResult> iterations, String name) {
     return iterations.stream()
         .map(iteration -> iteration.getSecondaryResults().get(name))
         .map(result -> result == null ? 0 : result.getScore())

@@ -3,20 +3,21 @@ package dev.oxcopy.bench.run;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.oxcopy.bench.Table;
-import dev.oxcopy.bench.Table.Column;
 import dev.oxcopy.bench.report.Result.Timing;
-import dev.oxcopy.bench.run.ForkFiles.Trace;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import org.openjdk.jmh.profile.StackProfiler;
 
 /**
  * Measures all columns of a row in one JVM, for calls of a few nanoseconds.
@@ -41,17 +42,12 @@ public final class PairedFork {
   private final Loop[][] loops;
   private final int[] calls;
 
-  /** Starts the JVM, and returns a trace for each of {@code columns}. */
-  static List<Trace> run(
-      Table table,
-      List<Column> columns,
-      Map<String, String> parameters,
-      List<String> flags,
-      Path answer)
+  /** Starts the JVM, and returns a trace for each of the job's methods. */
+  static List<Trace> run(Table table, Job job, List<String> flags)
       throws IOException, InterruptedException {
     if (table.threads() > 1
         || table.counter() != null
-        || columns.stream().anyMatch(column -> !column.jvmArgs().isEmpty())) {
+        || table.columns().stream().anyMatch(column -> !column.jvmArgs().isEmpty())) {
       throw new IllegalArgumentException(
           table.id + " is paired, so it can have no threads, counter or flags for one column.");
     }
@@ -60,32 +56,46 @@ public final class PairedFork {
     command.add("-XX:+UnlockExperimentalVMOptions");
     command.add("-XX:CompileCommand=blackhole," + PairedFork.class.getName() + "::consume");
     command.add("-XX:CompileCommand=dontinline," + Site.class.getName() + "*::time");
-    List<String> methods = columns.stream().map(Column::method).toList();
-    methods.forEach(method -> command.add("-XX:CompileCommand=inline,*Bench::" + method));
+    job.methods().forEach(method -> command.add("-XX:CompileCommand=inline,*Bench::" + method));
+    Path file = Files.createTempFile("fork", ".bin");
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(PairedFork.class.getName(), table.benchmark.getName()));
-    command.add(String.join(",", methods));
-    parameters.forEach((name, value) -> command.add(name + "=" + value));
-    if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
-      throw new IOException("A fork of " + table.id + " failed.");
+    command.addAll(List.of(PairedFork.class.getName(), file.toString()));
+    try {
+      write(file, job);
+      if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
+        throw new IOException("A fork of " + table.id + " failed.");
+      }
+      return List.of((Trace[]) read(file));
+    } finally {
+      Files.delete(file);
     }
-    return ForkFiles.read(answer);
   }
 
-  /** Takes the benchmark's class, its methods between commas, and {@code name=value} parameters. */
+  /** Takes a file that holds a {@link Job}, and puts the traces in its place. */
   public static void main(String[] args) throws Throwable {
-    Class<?> type = Class.forName(args[0]);
-    String[] methods = args[1].split(",", -1);
-    Map<String, String> parameters = new HashMap<>();
-    for (String argument : Arrays.copyOfRange(args, 2, args.length)) {
-      parameters.put(argument.split("=", 2)[0], argument.split("=", 2)[1]);
-    }
-    Fixtures fixtures = new Fixtures(type, parameters);
-    List<Trace> traces = new PairedFork(type, methods, fixtures).measure(ForkFiles.timing());
+    Job job = (Job) read(Path.of(args[0]));
+    Fixtures fixtures = new Fixtures(job.benchmark(), job.parameters());
+    String[] methods = job.methods().toArray(String[]::new);
+    List<Trace> traces = new PairedFork(job.benchmark(), methods, fixtures).measure(job);
     for (String method : methods) {
       fixtures.check(method);
     }
-    ForkFiles.answer(traces);
+    write(Path.of(args[0]), traces.toArray(Trace[]::new));
+  }
+
+  private static void write(Path file, Object value) throws IOException {
+    try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(file))) {
+      out.writeObject(value);
+    }
+  }
+
+  @SuppressWarnings("BanSerializableRead") // We wrote it, in a file that is only ours.
+  private static Object read(Path file) throws IOException {
+    try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(file))) {
+      return in.readObject();
+    } catch (ClassNotFoundException e) {
+      throw new IOException(e);
+    }
   }
 
   private PairedFork(Class<?> type, String[] methods, Fixtures fixtures) throws Throwable {
@@ -96,7 +106,7 @@ public final class PairedFork {
     loops = new Loop[methods.length][SITES];
     calls = new int[methods.length];
     for (int site = 0; site < SITES; site++) {
-      states[site] = fixtures.create(methods[0]);
+      states[site] = fixtures.create();
     }
     for (int column = 0; column < methods.length; column++) {
       MethodHandle call = MethodHandles.publicLookup().unreflect(type.getMethod(methods[column]));
@@ -112,28 +122,45 @@ public final class PairedFork {
     }
   }
 
-  private List<Trace> measure(Timing timing) throws Throwable {
+  private List<Trace> measure(Job job) throws Throwable {
+    Timing timing = job.timing();
     // Many short turns first, so that each loop is compiled whole and not on the stack.
     Arrays.fill(calls, 4);
     iterate(2 * timing.millis());
-    List<List<Double>> scores = new ArrayList<>();
-    for (int column = 0; column < loops.length; column++) {
-      scores.add(new ArrayList<>());
+    int unrecorded = 0;
+    int recorded = timing.warmups() + timing.iterations();
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    while (true) {
+      long compiled = jit.getTotalCompilationTime();
+      long start = System.nanoTime();
+      List<List<Double>> scores = scores(recorded, timing.millis());
+      double compiling =
+          (jit.getTotalCompilationTime() - compiled) * 1e6 / (double) (System.nanoTime() - start);
+      boolean level = scores.stream().allMatch(own -> Warmup.isLevel(timing, own, compiling));
+      if (unrecorded > 0 && (level || unrecorded >= Warmup.LONGEST)) {
+        List<Trace> traces = new ArrayList<>();
+        for (int i = 0; i < loops.length; i++) {
+          String profile = job.sampled() ? profile(i, timing.millis()) : "";
+          traces.add(new Trace(unrecorded, scores.get(i), level, allocation(i), profile));
+        }
+        return traces;
+      }
+      unrecorded += recorded;
     }
-    Warmup warmup = new Warmup(timing);
-    do {
-      double[] nanos = iterate(timing.millis());
+  }
+
+  /** Each column's scores in so many iterations. */
+  private List<List<Double>> scores(int iterations, int millis) throws Throwable {
+    List<List<Double>> scores = new ArrayList<>();
+    Arrays.stream(loops).forEach(column -> scores.add(new ArrayList<>()));
+    for (int i = 0; i < iterations; i++) {
+      double[] nanos = iterate(millis);
       for (int column = 0; column < loops.length; column++) {
         scores.get(column).add(nanos[column]);
         calls[column] = (int) Math.max(1, TURN_NANOS / nanos[column]);
       }
-    } while (!warmup.isOver(scores));
-    List<Trace> traces = new ArrayList<>();
-    for (int column = 0; column < loops.length; column++) {
-      double bytes = allocation(column);
-      traces.add(new Trace(scores.get(column), warmup.levelled(), bytes, stacks(column, timing)));
     }
-    return traces;
+    return scores;
   }
 
   /**
@@ -178,16 +205,13 @@ public final class PairedFork {
     return (double) (threads.getCurrentThreadAllocatedBytes() - before) / calls[column];
   }
 
-  private List<List<String>> stacks(int column, Timing timing) throws Throwable {
-    if (!ForkFiles.wantsStacks()) {
-      return List.of();
-    }
-    StackSampler sampler = new StackSampler();
-    sampler.start();
-    for (long spent = 0; spent < timing.millis() * 1_000_000L; ) {
+  private String profile(int column, int millis) throws Throwable {
+    StackProfiler profiler = new StackProfiler(Stacks.options(1));
+    profiler.beforeIteration(null, null);
+    for (long spent = 0; spent < millis * 1_000_000L; ) {
       spent += loops[column][0].time(states[0], 100 * calls[column]);
     }
-    return sampler.finish();
+    return profiler.afterIteration(null, null, null).iterator().next().extendedInfo();
   }
 
   /** The JIT is told that these use their argument, and so keeps the work that gives it. */

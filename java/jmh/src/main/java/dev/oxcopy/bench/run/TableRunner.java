@@ -13,7 +13,6 @@ import dev.oxcopy.bench.report.Result.Jit;
 import dev.oxcopy.bench.report.Result.Row;
 import dev.oxcopy.bench.report.Result.Timing;
 import dev.oxcopy.bench.report.Speed;
-import dev.oxcopy.bench.run.ForkFiles.Trace;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -33,9 +32,6 @@ import org.openjdk.jmh.runner.RunnerException;
  * peer as much as oxcopy.
  */
 public final class TableRunner {
-  /** Carries the credit for the folder of texts into the results. */
-  static final String CREDIT = "bench.credit";
-
   /**
    * The collector that servers get, whatever the number of cores. A table can override the heap.
    */
@@ -43,14 +39,11 @@ public final class TableRunner {
 
   private final Timing timing;
   private final @Nullable Path logs;
-  private final int totalRows;
-  private int startedRows;
 
-  /** {@code logs} is the folder for JIT logs, or null. {@code planned} sets the progress's end. */
-  public TableRunner(Timing timing, @Nullable Path logs, List<Table> planned) {
+  /** {@code logs} is the folder for JIT logs, or null. */
+  public TableRunner(Timing timing, @Nullable Path logs) {
     this.timing = timing;
     this.logs = logs;
-    totalRows = planned.stream().mapToInt(table -> table.rows().size()).sum();
   }
 
   public Result run(Table table) throws IOException, InterruptedException, RunnerException {
@@ -71,7 +64,10 @@ public final class TableRunner {
         table.title,
         table.note(),
         table.sizeParameter(),
-        Host.setup(timing(table), flags(table), realText ? System.getProperty(CREDIT) : null),
+        Host.setup(
+            timing(table),
+            flags(table),
+            realText ? System.getProperty("bench.credit", "a folder with no credit") : null),
         table.columns().stream().map(c -> new Heading(c.label(), c.ours())).toList(),
         List.of());
   }
@@ -86,22 +82,16 @@ public final class TableRunner {
     return new String(fork.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
   }
 
-  /** Counts a row that an earlier run has measured. */
-  void skip() {
-    startedRows++;
-  }
-
   Row run(Table table, Map<String, String> row)
       throws IOException, InterruptedException, RunnerException {
-    System.out.printf("[%d/%d] %s %s%n", ++startedRows, totalRows, table.id, Row.label(row));
+    System.out.printf("%tT %s %s%n", System.currentTimeMillis(), table.id, Row.label(row));
     List<Column> columns = table.columns().stream().filter(c -> table.runs(c, row)).toList();
     List<List<Column>> turns =
         table.isPaired() ? List.of(columns) : columns.stream().map(List::of).toList();
     Cell[] cells = new Cell[table.columns().size()];
     for (int fork = 0; fork < timing.forks(); fork++) {
       for (List<Column> turn : turns) {
-        // With no compiler, the log would be empty.
-        boolean logged = logs != null && fork == 0 && !row.containsValue("-Xint");
+        boolean logged = logs != null && fork == 0;
         fork(table, row, turn, logged ? log(table, row, turn.get(0)) : null, cells);
       }
     }
@@ -113,7 +103,17 @@ public final class TableRunner {
       Table table, Map<String, String> row, List<Column> columns, @Nullable Path log, Cell[] cells)
       throws IOException, InterruptedException, RunnerException {
     long start = System.nanoTime();
-    List<Trace> traces = launch(table, row, columns, log);
+    Cell earlier = cells[table.columns().indexOf(columns.get(0))];
+    // Code that needed a long warm-up in its first fork is likely to need it in the others.
+    int warmups = earlier == null ? table.warmups() : earlier.forks().get(0).unrecorded();
+    List<Trace> traces = launch(table, row, columns, log, warmups);
+    // JMH can't lengthen a fork that is running, so one that was not level is run again.
+    // With too few forks the figure is rough anyway.
+    boolean retry = !table.isPaired() && timing.forks() >= Speed.MIN_FORKS;
+    while (retry && !traces.get(0).levelled() && warmups < Warmup.LONGEST) {
+      warmups = Math.min(warmups * 5 / 2, Warmup.LONGEST);
+      traces = launch(table, row, columns, log, warmups);
+    }
     JitVerdict verdict = log == null ? null : JitVerdict.of(log);
     double seconds = round((System.nanoTime() - start) / 1e9 / columns.size());
     for (int i = 0; i < columns.size(); i++) {
@@ -121,26 +121,22 @@ public final class TableRunner {
       int index = table.columns().indexOf(columns.get(i));
       if (cells[index] == null) {
         String method = table.benchmark.getName() + "::" + columns.get(i).method();
-        Jit jit = verdict == null ? null : verdict.judge(trace.stacks(), method);
+        Jit jit = verdict == null ? null : verdict.judge(Stacks.parse(trace.profile()), method);
         Double bytes = table.measuresAllocation() ? round(trace.allocatedBytes()) : null;
         cells[index] = new Cell(new ArrayList<>(), bytes, jit, new ArrayList<>());
       }
       List<Double> scores = trace.scores().stream().map(TableRunner::round).toList();
-      int warmups = scores.size() - timing.iterations();
-      cells[index].nanos().addAll(scores.subList(warmups, scores.size()));
-      cells[index].forks().add(new Fork(scores.subList(0, warmups), trace.levelled(), seconds));
+      cells[index].nanos().addAll(scores.subList(timing.warmups(), scores.size()));
+      List<Double> warmup = scores.subList(0, timing.warmups());
+      cells[index].forks().add(new Fork(trace.unrecorded(), warmup, trace.levelled(), seconds));
     }
   }
 
   private List<Trace> launch(
-      Table table, Map<String, String> row, List<Column> columns, @Nullable Path log)
+      Table table, Map<String, String> row, List<Column> columns, @Nullable Path log, int warmups)
       throws IOException, InterruptedException, RunnerException {
-    Path answer = Files.createTempFile("fork", ".bin");
     List<String> flags = flags(table);
     flags.add("-XX:CompileCommand=quiet");
-    // Compiling the code that watches the JIT would itself keep the JIT from being quiet.
-    flags.add("-XX:CompileCommand=exclude," + Warmup.class.getName() + "*::*");
-    flags.add("-XX:CompileCommand=exclude," + Speed.class.getName() + "::*");
     flags.addAll(columns.get(0).jvmArgs());
     Map<String, String> parameters = new LinkedHashMap<>(row);
     if (parameters.containsKey("jvm")) {
@@ -158,14 +154,11 @@ public final class TableRunner {
         flags.add("-D" + name + "=" + System.getProperty(name));
       }
     }
-    flags.addAll(ForkFiles.flags(answer, timing(table), log != null));
-    try {
-      return table.isPaired()
-          ? PairedFork.run(table, columns, parameters, flags, answer)
-          : List.of(JmhFork.run(table, columns.get(0), parameters, timing(table), flags, answer));
-    } finally {
-      Files.delete(answer);
-    }
+    List<String> methods = columns.stream().map(Column::method).toList();
+    Job job = new Job(table.benchmark, methods, parameters, timing(table), warmups, log != null);
+    return table.isPaired()
+        ? PairedFork.run(table, job, flags)
+        : List.of(JmhFork.run(table, job, flags));
   }
 
   private Path log(Table table, Map<String, String> row, Column column) throws IOException {
@@ -176,7 +169,7 @@ public final class TableRunner {
     return Files.createDirectories(logs).resolve(name.replaceAll("\\W+", "-") + ".xml");
   }
 
-  Timing timing(Table table) {
+  private Timing timing(Table table) {
     int millis = timing.millis() * table.timeFactor();
     return new Timing(
         timing.forks(), timing.warmups(), timing.iterations(), millis, table.isPaired());

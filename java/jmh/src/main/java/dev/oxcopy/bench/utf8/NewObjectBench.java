@@ -12,16 +12,14 @@ public class NewObjectBench extends Texts {
 
   @Override
   protected void prepare() {
-    bare = text.matches("errors|ff") ? null : new Bare(strings);
+    bare = new Bare(strings);
   }
 
   @TearDown
   public void checkAll() {
     checkEncoded(encode());
     checkDecoded(decode());
-    if (bare != null) {
-      checkDecoded(bare.outputChars(bareDecode()));
-    }
+    checkDecoded(bare.outputChars(bareDecode()));
   }
 
   @Benchmark

@@ -7,7 +7,6 @@ import dev.oxcopy.bench.TextFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -26,7 +25,7 @@ public abstract class Texts {
   private static final int TOTAL_CHARS = 256 << 10;
   private static final int MAX_SAMPLES = 4096;
 
-  /** The name of a file in the folder or of a built-in page, or {@code errors} or {@code ff}. */
+  /** The name of a file in the folder or of a built-in page. */
   @Param("korean")
   public String text;
 
@@ -35,7 +34,7 @@ public abstract class Texts {
 
   String[] strings;
 
-  /** The same in UTF-8; for {@code errors}, bytes of which none is valid. */
+  /** The same in UTF-8. */
   byte[][] bytes;
 
   private int index;
@@ -45,8 +44,7 @@ public abstract class Texts {
     int length = Size.parse(chars);
     int count = Integer.highestOneBit(Math.max(1, Math.min(TOTAL_CHARS / length, MAX_SAMPLES)));
     String real = TextFolder.read(text).orElse(null);
-    boolean errors = real == null && List.of("errors", "ff").contains(text);
-    String[] words = real != null || errors ? null : words(text);
+    String[] words = real != null ? null : words(text);
     Random random = new Random(1);
     strings = new String[count];
     bytes = new byte[count][];
@@ -54,12 +52,9 @@ public abstract class Texts {
       if (real != null) {
         strings[i] = passage(real, random.nextInt(real.length()), length);
       } else {
-        strings[i] = errors ? loneSurrogates(random, length) : prose(random, words, length);
+        strings[i] = prose(random, words, length);
       }
-      bytes[i] = errors ? malformed(random, length) : strings[i].getBytes(UTF_8);
-      if (errors && text.equals("ff")) {
-        Arrays.fill(bytes[i], (byte) 0xFF);
-      }
+      bytes[i] = strings[i].getBytes(UTF_8);
     }
     prepare();
   }
@@ -137,22 +132,5 @@ public abstract class Texts {
       text.setCharAt(length - 1, '.');
     }
     return text.substring(0, length);
-  }
-
-  private static String loneSurrogates(Random random, int length) {
-    int[] highs = random.ints(length, 0xD800, 0xDC00).toArray();
-    return new String(highs, 0, length);
-  }
-
-  /** Stray continuations, leads that nothing continues, and bytes that UTF-8 never has. */
-  private static byte[] malformed(Random random, int length) {
-    byte[] malformed = new byte[length];
-    boolean lead = false;
-    for (int i = 0; i < length; i++) {
-      int value = random.nextInt(lead ? 0xC0 : 0x80, 0x100);
-      lead = value >= 0xC2 && value <= 0xF4;
-      malformed[i] = (byte) value;
-    }
-    return malformed;
   }
 }

@@ -27,7 +27,7 @@ class RunTest {
   @TempDir Path folder;
 
   private List<Cell> run(Table table) throws Exception {
-    return new TableRunner(BRIEF, folder, List.of(table)).run(table).rows().get(0).cells();
+    return new TableRunner(BRIEF, folder).run(table).rows().get(0).cells();
   }
 
   @Test
@@ -42,7 +42,8 @@ class RunTest {
     assertThat(cell.jit().tier()).isPositive();
     assertThat(cell.allocatedBytes()).isGreaterThan(1000);
     assertThat(cell.nanos()).hasSize(5);
-    assertThat(cell.forks().get(0).warmup()).hasSizeBetween(1, Warmup.PATIENCE);
+    assertThat(cell.forks().get(0).warmup()).hasSize(4);
+    assertThat(cell.forks().get(0).unrecorded()).isPositive();
   }
 
   @Test
@@ -62,7 +63,7 @@ class RunTest {
   @Test
   void aControlThatIsCalledAWinOrALossFailsTheRun() throws IOException {
     for (Table control : Controls.tables().subList(0, 2)) {
-      Result blank = new TableRunner(SOUND, null, List.of()).blank(control);
+      Result blank = new TableRunner(SOUND, null).blank(control);
       Controls.check(blank, row(true, 10, 10.1, 9.9));
       Controls.check(blank, row(true, 5, 10, 12));
       for (Row row : List.of(row(true, 8, 8.1, 7.9), row(true, 12, 12.1, 11.9))) {
@@ -88,13 +89,13 @@ class RunTest {
   @Test
   void aStoppedRunKeepsTheRowsThatWereMeasuredInTheSameWay() throws IOException {
     Table table = Controls.tables().get(0);
-    Result blank = new TableRunner(SOUND, null, List.of()).blank(table);
+    Result blank = new TableRunner(SOUND, null).blank(table);
     Progress progress = new Progress(folder.resolve("done"), folder.resolve("unfinished"));
     Row row = row(true, 1, 2, 3);
     progress.save(blank.withRows(List.of(row)));
     assertThat(folder.resolve("done")).doesNotExist();
     assertThat(progress.reusable(blank)).isEqualTo(Map.of(row.parameters(), row));
-    assertThat(progress.reusable(new TableRunner(BRIEF, null, List.of()).blank(table))).isEmpty();
+    assertThat(progress.reusable(new TableRunner(BRIEF, null).blank(table))).isEmpty();
 
     progress.finish(blank.withRows(List.of(row)));
     assertThat(folder.resolve("unfinished")).isEmptyDirectory();
@@ -104,19 +105,31 @@ class RunTest {
   }
 
   @Test
-  void anEstimateFollowsWhatTheRowTookBefore() throws IOException {
-    Table table = Controls.tables().get(0);
-    Row row = row(true, 1, 2, 3);
-    Result stored = new TableRunner(SOUND, null, List.of()).blank(table).withRows(List.of(row));
-    assertThat(new Estimate(List.of(stored)).seconds(table, row.parameters(), SOUND))
-        .isEqualTo(2 * 3 * 7);
-    assertThat(new Estimate(List.of()).seconds(table, row.parameters(), SOUND))
-        .isBetween(5.0, 15.0);
+  void aTableKeepsThePublishedRowsOfAJdkAndTheirNotesOnly() {
+    Table table = new Table("t", "", ControlBench.class).note("All.").note("big", "Big.");
+    table.rows("size=small").extraRows("size=big").publishedOn(21, 25).keepPublishedRows(25);
+    assertThat(table.note()).isEqualTo("All. Big.");
+    table.keepPublishedRows(21);
+    assertThat(table.rows()).containsExactly(Map.of("size", "small"));
+    assertThat(table.note()).isEqualTo("All.");
+    table.keepPublishedRows(17);
+    assertThat(table.rows()).isEmpty();
+  }
+
+  @Test
+  void stacksAreReadFromTheReportOfJmhsOwnProfiler() throws Exception {
+    Table table = new Table("t", "", ControlBench.class);
+    Timing timing = new Timing(1, 1, 1, 200);
+    Job job = new Job(table.benchmark, List.of("first"), Map.of("size", "4m"), timing, 0, true);
+    assertThat(Stacks.parse(JmhFork.run(table, job, List.of()).profile()))
+        .isNotEmpty()
+        .allMatch(stack -> stack.get(stack.size() - 1).endsWith("::first_avgt_jmhStub"))
+        .anyMatch(stack -> stack.contains(ControlBench.class.getName() + "::first"));
   }
 
   /** Three forks of one iteration and 7 seconds, beside a baseline that always scores 10. */
   private static Row row(boolean levelled, double a, double b, double c) {
-    List<Fork> forks = Collections.nCopies(3, new Fork(List.of(), levelled, 7));
+    List<Fork> forks = Collections.nCopies(3, new Fork(0, List.of(), levelled, 7));
     return new Row(
         Map.of("size", "1"),
         List.of(
