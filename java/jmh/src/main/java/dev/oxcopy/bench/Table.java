@@ -28,7 +28,6 @@ public final class Table {
   private final Map<String, String> notes = new LinkedHashMap<>();
   private List<Integer> jdks = List.of(NEWEST_JDK);
   private int warmups = 10;
-  private String sizeParameter;
   private String counter;
   private int threads = 1;
   private int timeFactor = 1;
@@ -132,12 +131,6 @@ public final class Table {
     return warmups;
   }
 
-  /** Charts speed against this parameter, whose values {@link Size} can read. */
-  public Table chart(String parameter) {
-    sizeParameter = parameter;
-    return this;
-  }
-
   /** Scores by this JMH auxiliary counter, in nanoseconds, instead of by the time of a call. */
   public Table scoreBy(String auxiliaryCounter) {
     counter = auxiliaryCounter;
@@ -209,11 +202,6 @@ public final class Table {
 
   public boolean runs(Column column, Map<String, String> row) {
     return column.equals(columns.get(0)) || !skip.test(column, row);
-  }
-
-  /** Null if the table has no chart. */
-  public String sizeParameter() {
-    return sizeParameter;
   }
 
   /** Null if the score is the time of a call. */

@@ -29,7 +29,7 @@ public final class CalibrateCommand {
   public static void run() throws IOException, InterruptedException, RunnerException {
     Result ways =
         measure(
-            new Table("ways", "Ways to copy", ArrayCopyBench.class)
+            RoutedSuite.compiledEarly("ways", "Ways to copy", ArrayCopyBench.class)
                 .peer("jdk", "System.arraycopy")
                 .ours("rust", "cached", NO_SHARING, NO_STREAMING)
                 .ours("rust", "streaming", NO_SHARING, STREAMING)
@@ -43,7 +43,7 @@ public final class CalibrateCommand {
         "-Doxcopy.copy.nativeFrom=" + crossover(ways, row -> best(row, 0) / best(row, 1, 2, 3, 4));
     Result copyOf =
         measure(
-            new Table("copyOf", "copyOf", CopyOfBench.class)
+            RoutedSuite.compiledEarly("copyOf", "copyOf", CopyOfBench.class)
                 .peer("jdk", "Arrays.copyOf")
                 .ours("routed", "Rust", share, stream, "-Doxcopy.copy.copyOfFrom=0")
                 .touchedHeap("1g"));
@@ -77,7 +77,7 @@ public final class CalibrateCommand {
 
   private static Result measure(Table table)
       throws IOException, InterruptedException, RunnerException {
-    table.rows(SIZES).jvmArgs(RoutedSuite.COMPILE_EARLY);
+    table.rows(SIZES);
     Result result = new TableRunner(new Timing(1, 4, 5, 50), null).run(table);
     System.out.println("\n" + Grid.of(List.of(result), true).markdown() + "\n");
     return result;

@@ -15,7 +15,8 @@ public final class NativeSuite {
 
   public static List<Table> tables() {
     return List.of(
-        new Table("native-arraycopy", "NativeIntrinsics.arraycopy", ArrayCopyBench.class)
+        RoutedSuite.compiledEarly(
+                "native-arraycopy", "NativeIntrinsics.arraycopy", ArrayCopyBench.class)
             .note(
                 "An int[] into another. From JDK 22 a call is a downcall, unless JNI is forced."
                     + " Through JNI, an array that can't be reached in place goes through a"
@@ -25,9 +26,7 @@ public final class NativeSuite {
             .ours("rust", BY_JNI, FORCE_JNI)
             .skip(NativeSuite::isRepeat)
             .rows("size=64,64k,64m")
-            .publishedOn(17, 21, 25)
-            .jvmArgs(RoutedSuite.COMPILE_EARLY)
-            .chart("size"),
+            .publishedOn(17, 21, 25),
         new Table(
                 "native-floor", "NativeIntrinsics.arraycopy beside bare JNI", ArrayCopyBench.class)
             .note("The floor is a native that only pins and releases two arrays.")
@@ -42,12 +41,11 @@ public final class NativeSuite {
             .ours("rustArraycopy", RUST)
             .rows("kind=String", "size=64,4k")
             .paired(),
-        new Table("native-copyof", "NativeIntrinsics.copyOf", CopyOfBench.class)
+        RoutedSuite.compiledEarly("native-copyof", "NativeIntrinsics.copyOf", CopyOfBench.class)
             .note("An array made for native code is zeroed first, which the JDK's intrinsic skips.")
             .peer("jdk", "Arrays.copyOf")
             .ours("rust", RUST)
             .rows("size=64,64m")
-            .jvmArgs(RoutedSuite.COMPILE_EARLY)
             .touchedHeap("512m"),
         new Table("native-charat", "NativeIntrinsics.charAt", StringBench.class)
             .note("Sizes are chars.")

@@ -10,7 +10,7 @@ public final class RoutedSuite {
    * A big copy is called too seldom to reach C2, and only compiled code gets the intrinsic. Not for
    * small calls on strings: C2 would see too thin a profile to inline the JDK's bounds checks.
    */
-  static final String[] COMPILE_EARLY = {
+  private static final String[] COMPILE_EARLY = {
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=CompileThresholdScaling,dev.oxcopy.bench.*::*,0.001",
     "-XX:CompileCommand=CompileThresholdScaling,*Intrinsics::*,0.001",
@@ -43,8 +43,7 @@ public final class RoutedSuite {
                 (column, row) ->
                     !column.label().equals(OURS)
                         && !(row.containsValue("64m") && Runtime.version().feature() > 21))
-            .publishedOn(17, 21, 25)
-            .chart("size"),
+            .publishedOn(17, 21, 25),
         big("copy-pins", "Intrinsics.arraycopy by collector", ArrayCopyBench.class, JDK)
             .note("Each copy is of 64 MiB. From JDK 22 the property changes nothing.")
             .ours("routed", "Intrinsics, pins=always", "-Doxcopy.pins=always")
@@ -75,7 +74,7 @@ public final class RoutedSuite {
             .rows("size=1g")
             .scoreBy("worstStall")
             .longer(3)
-            .warmups(5)
+            .warmups(7)
             .jvmArgs("-Xms3g", "-Xmx3g", "-Xmn16m"),
         big(
                 "copy-safepoint",
@@ -89,17 +88,18 @@ public final class RoutedSuite {
             .rows("load=bursts")
             .scoreBy("worstWait")
             .longer(4)
+            .warmups(7)
             .jvmArgs(SafepointBench.FLAG),
         big("copy-busy", "All cores copying", ArrayCopyBench.class, JDK)
             .note("One copying Java thread for each core, so that no core is free for a worker.")
             .rows("size=4m,64m")
             .threads(Runtime.getRuntime().availableProcessors()),
-        new Table("copy-then-read", "A copy, then reading the destination", ArrayCopyBench.class)
+        compiledEarly(
+                "copy-then-read", "A copy, then reading the destination", ArrayCopyBench.class)
             .note("A worker's stores leave the destination out of the caller's cache.")
             .peer("jdkThenRead", JDK)
             .ours("routedThenRead", OURS)
-            .rows("size=4m")
-            .jvmArgs(COMPILE_EARLY));
+            .rows("size=4m"));
   }
 
   private static List<Table> small() {
@@ -118,11 +118,13 @@ public final class RoutedSuite {
             .rows("method=charAt,codePointAt,getChars", "coder=utf16", "size=16"));
   }
 
+  /** JMH's own stubs are then compiled too, which takes about a dozen iterations. */
+  static Table compiledEarly(String id, String title, Class<?> benchmark) {
+    return new Table(id, title, benchmark).jvmArgs(COMPILE_EARLY).warmups(13);
+  }
+
   private static Table big(String id, String title, Class<?> benchmark, String peer) {
-    return new Table(id, title, benchmark)
-        .peer("jdk", peer)
-        .ours("routed", OURS)
-        .jvmArgs(COMPILE_EARLY);
+    return compiledEarly(id, title, benchmark).peer("jdk", peer).ours("routed", OURS);
   }
 
   private static Table small(String name, String suffix, String peer) {

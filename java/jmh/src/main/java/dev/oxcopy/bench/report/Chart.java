@@ -1,6 +1,7 @@
 package dev.oxcopy.bench.report;
 
-import dev.oxcopy.bench.Size;
+import com.google.gson.Gson;
+import com.google.gson.reflect.TypeToken;
 import dev.oxcopy.bench.report.Result.Row;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -14,8 +15,8 @@ import org.jetbrains.letsPlot.awt.plot.PlotSvgExport;
 import org.jetbrains.letsPlot.commons.geometry.DoubleVector;
 
 /**
- * A result's speeds as an SVG chart, on a logarithmic axis with a line at 1x. A table by size has
- * curves, and any other a line of dots for each case. Lets-Plot draws it.
+ * A result's speeds as an SVG chart, on a logarithmic axis with a line at 1x. Each case has a line
+ * of dots. Lets-Plot draws it, from the template chart.json.
  */
 final class Chart {
   private static final List<String> OURS = List.of("#d9480f", "#f59f00", "#c2255c", "#862e9c");
@@ -31,7 +32,6 @@ final class Chart {
   private static final double CHAR_WIDTH = 6.8;
 
   private final Result result;
-  private final boolean bySize;
   private final Map<String, List<Object>> data = new LinkedHashMap<>();
   private final Map<String, String> colours = new LinkedHashMap<>();
   private final Map<Double, String> cases = new LinkedHashMap<>();
@@ -46,11 +46,6 @@ final class Chart {
 
   private Chart(Result result, boolean soundOnly) {
     this.result = result;
-    String size = result.sizeParameter();
-    bySize =
-        size != null
-            && result.rows().size() > 1
-            && result.rows().stream().allMatch(row -> row.parameters().size() == 1);
     int series = result.columns().size() - 1;
     int[] used = new int[2];
     for (int column = 1; column <= series; column++) {
@@ -58,12 +53,12 @@ final class Chart {
       List<String> palette = heading.ours() ? OURS : PEERS;
       String colour = palette.get(used[heading.ours() ? 1 : 0]++ % palette.size());
       // Series are set a little apart, so that their intervals don't hide each other.
-      double shift = (column - (series + 1) / 2.0) / series * (bySize ? 0.5 : -0.6);
+      double shift = (column - (series + 1) / 2.0) / series * -0.6;
       for (int i = 0; i < result.rows().size(); i++) {
         Row row = result.rows().get(i);
         Speed speed = row.cells().get(column) == null ? null : Speed.of(result, row, column);
         if (speed != null && (speed.sound() || !soundOnly)) {
-          double place = bySize ? log2(Size.parse(row.parameters().get(size))) : -i;
+          double place = -i;
           cases.put(place, Row.label(row.parameters()));
           colours.put(heading.label(), colour);
           add(heading.label(), place + shift, speed);
@@ -85,110 +80,27 @@ final class Chart {
   }
 
   private String draw(String machine) {
-    String along = bySize ? "x" : "y";
-    String across = bySize ? "y" : "x";
     List<Double> ticks = ticks(lowest, highest);
     double from = log2(ticks.get(0));
     double to = log2(ticks.get(ticks.size() - 1));
-    List<Object> layers = new ArrayList<>();
-    Map<String, Object> theme =
-        map("name", "light", "legend_position", "bottom", "panel_grid_minor", "blank");
-    if (!bySize) {
-      layers.addAll(caseNames(from, to));
-      from -= roomForNames(to - from);
-      List.of("axis_y", "panel_grid_major_y", "panel_background", "panel_border")
-          .forEach(part -> theme.put(part, "blank"));
-    }
-    layers.add(
-        map("geom", bySize ? "hline" : "vline", across + "intercept", 0.0, "color", "#212529"));
-    if (bySize) {
-      layers.add(layer("line", "x", "place", "y", "speed"));
-    }
-    layers.add(
-        layer(
-            "segment",
-            along,
-            "place",
-            along + "end",
-            "place",
-            across,
-            "low",
-            across + "end",
-            "high"));
-    Map<String, Object> points = layer("point", along, "place", across, "speed");
-    points.putAll(map("size", 3.5, "show_legend", true));
-    layers.add(points);
-    String speedTitle = "speed beside " + result.columns().get(0).label() + " (above 1x is faster)";
-    List<Object> scales =
-        List.of(
-            map(
-                "aesthetic", across,
-                "name", bySize ? "speed" : speedTitle,
-                "breaks", ticks.stream().map(Chart::log2).toList(),
-                "labels", ticks.stream().map(Chart::tickLabel).toList(),
-                "limits", List.of(from, to)),
-            map(
-                "aesthetic", along,
-                "name", bySize ? result.sizeParameter() : "",
-                "breaks", cases.keySet().stream().sorted().toList(),
-                "labels", cases.keySet().stream().sorted().map(cases::get).toList(),
-                "expand", List.of(0.0, 0.5)),
-            map("aesthetic", "color", "name", "", "values", List.copyOf(colours.values())));
-    String where = "JDK " + result.setup().jdk() + ", " + machine;
+    Map<String, Object> values = new HashMap<>(Map.of("data", data, "from", from, "to", to));
+    values.put("title", result.title());
+    values.put("subtitle", "JDK " + result.setup().jdk() + ", " + machine);
+    values.put("axis", "speed beside " + result.columns().get(0).label() + " (above 1x is faster)");
+    values.put("breaks", ticks.stream().map(Chart::log2).toList());
+    values.put("labels", ticks.stream().map(Chart::tickLabel).toList());
+    values.put("colours", List.copyOf(colours.values()));
+    // The cases' names are a layer left of the dots, as an axis cuts its labels at 20 characters.
+    values.put("places", List.copyOf(cases.keySet()));
+    values.put("names", List.copyOf(cases.values()));
+    values.put("namesEnd", from - (to - from) / 60);
+    values.put("left", from - roomForNames(to - from));
+    Gson json = new Gson();
+    values.replaceAll((name, value) -> json.toJson(value));
     Map<String, Object> plot =
-        map(
-            "kind",
-            "plot",
-            "data",
-            data,
-            "layers",
-            layers,
-            "scales",
-            scales,
-            "ggtitle",
-            map("text", result.title(), "subtitle", bySize ? where + "; " + speedTitle : where),
-            "theme",
-            theme);
-    double height = bySize ? 380 : 170 + cases.size() * (16 + 5.0 * colours.size());
-    return stable(
-        PlotSvgExport.INSTANCE.buildSvgImageFromRawSpecs(
-            plot, new DoubleVector(WIDTH, height), false));
-  }
-
-  /**
-   * Each case's name and its rule. They are layers, as an axis cuts its labels at 20 characters.
-   */
-  private List<Object> caseNames(double from, double to) {
-    List<Double> places = List.copyOf(cases.keySet());
-    return List.of(
-        map(
-            "geom",
-            "segment",
-            "data",
-            map("row", places),
-            "mapping",
-            map("y", "row", "yend", "row"),
-            "x",
-            from,
-            "xend",
-            to,
-            "color",
-            "#e9e9e9"),
-        map(
-            "geom",
-            "text",
-            "data",
-            map("row", places, "name", List.copyOf(cases.values())),
-            "mapping",
-            map("y", "row", "label", "name"),
-            "x",
-            from - (to - from) / 60,
-            "hjust",
-            "right",
-            "size",
-            6.5,
-            "color",
-            "#474747"));
+        json.fromJson(Report.render("chart.json", values), new TypeToken<>() {});
+    DoubleVector size = new DoubleVector(WIDTH, 170 + cases.size() * (16 + 5.0 * colours.size()));
+    return stable(PlotSvgExport.INSTANCE.buildSvgImageFromRawSpecs(plot, size, false));
   }
 
   /** How far the axis must reach to the left of a range of this length. */
@@ -234,21 +146,6 @@ final class Chart {
     }
     // Without its indentation the file is half the size.
     return svg.replaceAll("\\s*\\n\\s*", "").replace("><g", ">\n<g") + "\n";
-  }
-
-  private static Map<String, Object> layer(String geom, Object... mapping) {
-    Map<String, Object> aesthetics = map(mapping);
-    aesthetics.put("color", "series");
-    return map("geom", geom, "mapping", aesthetics, "size", 0.8, "show_legend", false);
-  }
-
-  /** Lets-Plot changes the maps that it is given. */
-  private static Map<String, Object> map(Object... keysAndValues) {
-    Map<String, Object> map = new HashMap<>();
-    for (int i = 0; i < keysAndValues.length; i += 2) {
-      map.put((String) keysAndValues[i], keysAndValues[i + 1]);
-    }
-    return map;
   }
 
   private static double log2(double value) {

@@ -11,15 +11,12 @@ import org.jspecify.annotations.Nullable;
  * <p>It is stored as JSON in {@code <id>.jdk<release>.json}, with these records' components as its
  * fields. Each format only adds fields, which are null, 0 or false in an older result. Format 1 has
  * no record of its warm-up. Format 2 has every warm-up score, and format 3 the last few.
- *
- * @param sizeParameter the parameter to chart against, or null
  */
 public record Result(
     int formatVersion,
     String id,
     String title,
     String note,
-    @Nullable String sizeParameter,
     Setup setup,
     List<Heading> columns,
     List<Row> rows) {
@@ -31,8 +28,7 @@ public record Result(
   }
 
   public Result withRows(List<Row> others) {
-    return new Result(
-        formatVersion, id, title, note, sizeParameter, setup, columns, List.copyOf(others));
+    return new Result(formatVersion, id, title, note, setup, columns, List.copyOf(others));
   }
 
   /**

@@ -64,7 +64,8 @@ final class JmhFork {
     // An iteration lasts for at least one call.
     double elapsed =
         times.stream().mapToDouble(t -> Math.max(t / 1e6, job.timing().millis())).sum();
-    double compiling = result.getSecondaryResults().get("compiler.time.profiled").getScore();
+    double compiling =
+        secondary(iterations, "compiler.time.profiled").stream().mapToDouble(t -> t).sum();
     return new Trace(
         job.warmups(),
         scores,

@@ -63,7 +63,6 @@ public final class TableRunner {
         table.id,
         table.title,
         table.note(),
-        table.sizeParameter(),
         Host.setup(
             timing(table),
             flags(table),

@@ -25,7 +25,7 @@ class CalibrateCommandTest {
             .mapToObj(i -> Map.of("size", i + 1 + "m", "gain", gains.split(" ")[i]))
             .map(parameters -> new Row(parameters, List.of()))
             .toList();
-    Result result = new Result(1, "", "", "", null, null, List.of(), rows);
+    Result result = new Result(1, "", "", "", null, List.of(), rows);
     assertThat(
             CalibrateCommand.crossover(
                 result, row -> Double.parseDouble(row.parameters().get("gain"))))

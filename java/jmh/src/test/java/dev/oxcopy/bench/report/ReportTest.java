@@ -48,7 +48,7 @@ class ReportTest {
     Timing timing = new Timing(forks, 1, 3, 1);
     Setup setup = new Setup(text, jdk, text, machine, text, timing, List.of(text), "0", text);
     List<Heading> columns = List.of(new Heading("peer", false), new Heading(text, true));
-    return new Result(Result.FORMAT_VERSION, id, text, text, "size", setup, columns, rows);
+    return new Result(Result.FORMAT_VERSION, id, text, text, setup, columns, rows);
   }
 
   private static Row row(String size, Cell peer, Cell ours) {
