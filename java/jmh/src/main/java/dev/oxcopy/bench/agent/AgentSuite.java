@@ -53,7 +53,7 @@ public final class AgentSuite {
             .note("replace", "Replace finds every space.")
             .note("equals", "equalsIgnoreCase compares a text with itself in the other case.")
             .rows("job=toLowerCase,equalsIgnoreCase,replace", english, "chars=1k")
-            .rows("job=toUpperCase", russian, "chars=1k")
+            .extraRows("job=toUpperCase", russian, "chars=1k")
             .touchedHeap("256m")
             .publishedOn(17, 21, 25),
         compared(
@@ -63,7 +63,8 @@ public final class AgentSuite {
                 "strings")
             .note(BATCH)
             .note("near", "In equalsIgnoreCase-near the two differ within four chars.")
-            .rows("job=toLowerCase,equalsIgnoreCase,replace", english, "chars=8")
+            .rows("job=equalsIgnoreCase,replace", english, "chars=8")
+            .extraRows("job=toLowerCase", english, "chars=8")
             .extraRows("job=equalsIgnoreCase-near", english, "chars=1k")
             .touchedHeap("256m")
             .publishedOn(17, 21, 25),
@@ -87,8 +88,8 @@ public final class AgentSuite {
             .note("protobuf", "A protobuf message holds one string.")
             .note("reader", "The Reader stays open.")
             .note("jackson", "Jackson has a decoder of its own, which the agent can't reach.")
-            .rows("job=kafka-write,protobuf-read,reader", russian, "chars=2k")
-            .extraRows("job=writer,jackson-read", russian, "chars=2k")
+            .rows("job=kafka-write,protobuf-read", russian, "chars=2k")
+            .extraRows("job=reader,jackson-read", russian, "chars=2k")
             .touchedHeap("256m")
             .warmups(15)
             .withAllocation()

@@ -5,13 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.StringValue;
 import dev.oxcopy.bench.utf8.Texts;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
 import java.io.Reader;
-import java.io.Writer;
 import java.nio.CharBuffer;
 import java.util.Arrays;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -54,10 +51,6 @@ public class LibraryBench extends Texts {
         StringDeserializer deserializer = new StringDeserializer();
         asText = chosen = i -> deserializer.deserialize("topic", bytes[i]);
       }
-      case "protobuf-write" -> {
-        chosen = i -> StringValue.of(strings[i]).toByteArray();
-        asText = i -> StringValue.parseFrom((byte[]) chosen.run(i)).getValue();
-      }
       case "protobuf-read" -> {
         byte[][] messages = each(i -> StringValue.of(strings[i]).toByteArray());
         asText = chosen = i -> StringValue.parseFrom(messages[i]).getValue();
@@ -67,23 +60,9 @@ public class LibraryBench extends Texts {
         byte[][] documents = each(i -> mapper.writeValueAsBytes(strings[i]));
         asText = chosen = i -> mapper.readValue(documents[i], String.class);
       }
-      case "writer" -> useWriter(strings);
       case "reader" -> useReader(bytes);
       default -> throw new IllegalArgumentException("There is no job called " + job);
     }
-  }
-
-  private void useWriter(String[] strings) {
-    ByteArrayOutputStream sink = new ByteArrayOutputStream();
-    Writer writer = new OutputStreamWriter(sink, UTF_8);
-    chosen =
-        i -> {
-          sink.reset();
-          writer.write(strings[i]);
-          writer.flush();
-          return sink;
-        };
-    asText = i -> ((ByteArrayOutputStream) chosen.run(i)).toString(UTF_8);
   }
 
   /** Each sample arrives as one piece, as a message does from a socket, and ends in a line feed. */

@@ -25,7 +25,9 @@ public final class NativeSuite {
             .ours("rust", RUST)
             .ours("rust", BY_JNI, FORCE_JNI)
             .skip(NativeSuite::isRepeat)
-            .rows("size=64,64k,64m")
+            .rows("size=64")
+            .extraRows("size=64k")
+            .rows("size=64m")
             .publishedOn(17, 21, 25),
         new Table(
                 "native-floor", "NativeIntrinsics.arraycopy beside bare JNI", ArrayCopyBench.class)

@@ -28,7 +28,7 @@ public final class RoutedSuite {
   private RoutedSuite() {}
 
   public static List<Table> tables() {
-    return Stream.of(big(), conditions(), small()).flatMap(List::stream).toList();
+    return Stream.of(conditions(), big(), small()).flatMap(List::stream).toList();
   }
 
   private static List<Table> big() {
@@ -48,6 +48,11 @@ public final class RoutedSuite {
             .note("Each copy is of 64 MiB. From JDK 22 the property changes nothing.")
             .ours("routed", "Intrinsics, pins=always", "-Doxcopy.pins=always")
             .rows("jvm=-XX:+UseParallelGC,-XX:+UseShenandoahGC", "size=64m")
+            .skip(
+                (column, row) ->
+                    !column.label().equals(OURS)
+                        && row.get("jvm").contains("Parallel")
+                        && Runtime.version().feature() > 17)
             .publishedOn(17, 21),
         big("copy-copyof", "Intrinsics.copyOf", CopyOfBench.class, "Arrays.copyOf")
             .note("A new int[] like a given one.")
@@ -56,8 +61,8 @@ public final class RoutedSuite {
         big("copy-fresh", "A new array, then arraycopy into it", FreshArrayBench.class, JDK)
             .note("C2 skips the zeroing only if System.arraycopy itself follows the allocation.")
             .ours("range", "Intrinsics.copyOfRange")
-            .rows("size=64k,4m")
-            .skip((column, row) -> column.method().equals("range") && row.containsValue("4m"))
+            .rows("size=1k,4m")
+            .skip((column, row) -> column.method().equals("range") && row.containsValue("1k"))
             .touchedHeap("512m"),
         big("copy-getchars", "Intrinsics.getChars of a long string", StringBench.class, "String")
             .note("Sizes are chars.")

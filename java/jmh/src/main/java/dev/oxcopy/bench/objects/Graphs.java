@@ -98,7 +98,6 @@ public final class Graphs {
     return switch (name) {
       case "dto" -> order(1);
       case "tree" -> tree(10);
-      case "map-of-dtos" -> items(10_000);
       case "map-of-values" -> counts(10_000);
       case "arrays" -> series(100);
       default -> throw new IllegalArgumentException(name);

@@ -30,11 +30,19 @@ public final class ObjectsSuite {
             .peer("jolStats", "JOL GraphStats", OPENS)
             .ours("oxcopy", "Sizes")
             .rows("objects=1000")
-            .extraRows("objects=1000000")
             .warmups(20)
             .publishedOn(17, 21, 25)
             .skip((column, row) -> column.method().equals("jolStats") && isSpare(row, "1000"))
             .touchedHeap("1g")
+            .withAllocation());
+    tables.add(
+        new Table("sizes-large", "Sizes.deep of a large graph", SizesBench.class)
+            .note("A HashMap of so many objects, which outgrows the cache. jamm has its agent.")
+            .peer("jamm", "jamm", jammAgent(), OPENS[0], OPENS[2])
+            .ours("oxcopy", "Sizes")
+            .rows("objects=1000000")
+            .touchedHeap("1g")
+            .warmups(4)
             .withAllocation());
     tables.add(
         new Table("deepcopy-graphs", "DeepCopy.of", DeepCopyBench.class)
@@ -47,7 +55,7 @@ public final class ObjectsSuite {
             .peer("kryo", "Kryo", OPENS)
             .ours("oxcopy", "DeepCopy")
             .rows("graph=dto,map-of-values")
-            .extraRows("graph=tree,map-of-dtos,arrays")
+            .extraRows("graph=tree,arrays")
             .skip((column, row) -> column.method().equals("kryo") && isSpare(row, "dto"))
             .touchedHeap("512m")
             .warmups(20)

@@ -72,7 +72,8 @@ public final class Utf8Suite {
         && TextFolder.has("lipsum-korean")
         && TextFolder.has("wikipedia-french-latin1")) {
       table
-          .rows("text=wikipedia-russian,lipsum-korean", "chars=1k")
+          .rows("text=wikipedia-russian", "chars=1k")
+          .extraRows("text=lipsum-korean", "chars=1k")
           .extraRows("text=wikipedia-french-latin1", "chars=16k");
     } else {
       table.rows("text=" + TextFolder.namesOr("korean,chinese,russian,french"), "chars=1k");

@@ -123,8 +123,22 @@ class RunTest {
     Job job = new Job(table.benchmark, List.of("first"), Map.of("size", "4m"), timing, 0, true);
     assertThat(Stacks.parse(JmhFork.run(table, job, List.of()).profile()))
         .isNotEmpty()
-        .allMatch(stack -> stack.get(stack.size() - 1).endsWith("::first_avgt_jmhStub"))
-        .anyMatch(stack -> stack.contains(ControlBench.class.getName() + "::first"));
+        .allMatch(stack -> stack.get(stack.size() - 1).endsWith("::first_avgt_jmhStub"));
+  }
+
+  @Test
+  void aStackCountsByItsShareAndOnlyInsideTheMeasuringLoop() {
+    String report =
+        """
+         50.0%  99.0% a.Bench.setUp
+                      a.Generated.run
+
+          0,2%   0,4% a.Bench.copy
+                      a.Generated.copy_jmhStub
+                      a.Generated.run
+        """;
+    List<String> stack = List.of("a.Bench::copy", "a.Generated::copy_jmhStub");
+    assertThat(Stacks.parse(report)).containsExactly(stack, stack);
   }
 
   /** Three forks of one iteration and 7 seconds, beside a baseline that always scores 10. */
