@@ -61,11 +61,15 @@ final class JmhFork {
     Collection<IterationResult> iterations = result.getAggregatedResult().getIterationResults();
     List<Double> times = iterations.stream().map(i -> i.getPrimaryResult().getScore()).toList();
     List<Double> scores = table.counter() == null ? times : secondary(iterations, table.counter());
-    // An iteration lasts for at least one call.
-    double elapsed =
-        times.stream().mapToDouble(t -> Math.max(t / 1e6, job.timing().millis())).sum();
-    double compiling =
-        secondary(iterations, "compiler.time.profiled").stream().mapToDouble(t -> t).sum();
+    // The last iteration also runs the check of the result, whose code the JIT then compiles.
+    List<Double> compileMillis = secondary(iterations, "compiler.time.profiled");
+    double compiling = 0;
+    double elapsed = 0;
+    for (int i = 0; i < times.size() - 1; i++) {
+      compiling += compileMillis.get(i);
+      // An iteration lasts for at least one call.
+      elapsed += Math.max(times.get(i) / 1e6, job.timing().millis());
+    }
     return new Trace(
         job.warmups(),
         scores,
