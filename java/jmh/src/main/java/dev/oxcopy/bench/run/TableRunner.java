@@ -136,6 +136,8 @@ public final class TableRunner {
       throws IOException, InterruptedException, RunnerException {
     List<String> flags = flags(table);
     flags.add("-XX:CompileCommand=quiet");
+    // JMH serializes each iteration's result. Compiling that would make a warm fork look cold.
+    flags.add("-XX:CompileCommand=exclude,java.io.ObjectOutputStream::*");
     flags.addAll(columns.get(0).jvmArgs());
     Map<String, String> parameters = new LinkedHashMap<>(row);
     if (parameters.containsKey("jvm")) {
