@@ -15,7 +15,8 @@ public final class NativeSuite {
 
   public static List<Table> tables() {
     return List.of(
-        new Table("native-arraycopy", "NativeIntrinsics.arraycopy", ArrayCopyBench.class)
+        RoutedSuite.compiledEarly(
+                "native-arraycopy", "NativeIntrinsics.arraycopy", ArrayCopyBench.class)
             .note(
                 "An int[] into another. From JDK 22 a call is a downcall, unless JNI is forced."
                     + " Through JNI, an array that can't be reached in place goes through a"
@@ -24,15 +25,15 @@ public final class NativeSuite {
             .ours("rust", RUST)
             .ours("rust", BY_JNI, FORCE_JNI)
             .skip(NativeSuite::isRepeat)
-            .rows("size=64,4k,64k,4m,64m")
-            .jvmArgs(RoutedSuite.COMPILE_EARLY)
-            .chart("size"),
+            .rows("size=64")
+            .extraRows("size=64k")
+            .rows("size=64m")
+            .publishedOn(17, 21, 25),
         new Table(
                 "native-floor", "NativeIntrinsics.arraycopy beside bare JNI", ArrayCopyBench.class)
             .note("The floor is a native that only pins and releases two arrays.")
             .peer("barePins", "two bare pins")
             .ours("rust", BY_JNI, FORCE_JNI)
-            .ours("rust", "JNI, pins=always", FORCE_JNI, "-Doxcopy.pins=always")
             .rows("size=64"),
         new Table("native-references", "NativeIntrinsics.arraycopy of references", KindsBench.class)
             .note(
@@ -40,22 +41,22 @@ public final class NativeSuite {
                     + " bytes.")
             .peer("jdkArraycopy", "System.arraycopy")
             .ours("rustArraycopy", RUST)
-            .rows("kind=String", "size=64,4k"),
-        new Table("native-copyof", "NativeIntrinsics.copyOf", CopyOfBench.class)
+            .rows("kind=String", "size=64,4k")
+            .paired(),
+        RoutedSuite.compiledEarly("native-copyof", "NativeIntrinsics.copyOf", CopyOfBench.class)
             .note("An array made for native code is zeroed first, which the JDK's intrinsic skips.")
             .peer("jdk", "Arrays.copyOf")
             .ours("rust", RUST)
-            .rows("size=64,64k,64m")
-            .jvmArgs(RoutedSuite.COMPILE_EARLY)
+            .rows("size=64,64m")
             .touchedHeap("512m"),
         new Table("native-charat", "NativeIntrinsics.charAt", StringBench.class)
-            .note("Sizes are chars. After each score come the bytes that a call allocates.")
+            .note("Sizes are chars.")
             .peer("jdk", "String.charAt")
             .ours("rust", RUST)
             .ours("rust", BY_JNI, FORCE_JNI)
             .skip(NativeSuite::isRepeat)
             .rows("coder=latin1", "size=16")
-            .rows("coder=utf16", "size=1m")
+            .publishedOn(17, 21, 25)
             .withAllocation());
   }
 
