@@ -179,7 +179,8 @@ class SetUpTest {
         Fork.run(AfterStatus.class, flags, file.toString()).success().lines().toList();
     assertThat(log.stream().filter("MINE"::equals)).hasSize(1);
     assertThat(initializers(log, log.get(0), "set up"))
-        .isNotEmpty()
+        // The JVM makes this error when a hidden class fails, perhaps at the end of the stack.
+        .anyMatch(line -> line.contains("java/lang/ExceptionInInitializerError"))
         .noneMatch(line -> line.contains("/management/"));
     assertThat(initializers(log, "set up", "called 2")).isEmpty();
     // A graph's own classes can need more of the JDK, which a walk checks its room for.
