@@ -3,8 +3,9 @@
 use clap::ValueEnum;
 
 use crate::cli::Conditions;
+use crate::code::{C2, Code};
 use crate::findings::{self, Finding, Kind};
-use crate::model::{C2, Call, Cause, Code, Log, Outcome};
+use crate::model::{Call, Cause, Log, Outcome};
 use crate::pattern::Pattern;
 use crate::table::count;
 
@@ -95,7 +96,7 @@ pub fn check(mut log: Log, conditions: &Conditions) -> (i32, String) {
     let code = match answers.iter().map(|(_, answer)| answer.0).max() {
         None | Some(Verdict::Holds) => 0,
         Some(Verdict::Fails) => 1,
-        Some(Verdict::CannotTell) => crate::TROUBLE,
+        Some(Verdict::CannotTell) => crate::error::TROUBLE,
     };
     (code, lines)
 }

@@ -47,7 +47,7 @@ impl Diff {
         // A recording has no event for a call that C2 made an intrinsic.
         let comparable = [a, b]
             .iter()
-            .all(|log| log.records_calls() && log.recording.is_none());
+            .all(|log| log.has_calls() && log.recording.is_none());
         Diff {
             format_version: FORMAT_VERSION,
             tiers: changes(highest_tiers),

@@ -3,7 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::read::{MAX_INLINE_DEPTH, MAX_LINE_BYTES};
+/// The exit code for every error, and for a check that the log cannot decide.
+pub const TROUBLE: i32 = 2;
+pub const MAX_LINE_BYTES: usize = 16 << 20;
+/// HotSpot's own limit is 15 by default, and a few hundred through method handles.
+pub const MAX_INLINE_DEPTH: usize = 4096;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

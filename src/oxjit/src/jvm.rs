@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::model::{C2, Code, Site};
+use crate::code::{C2, Code, Site};
 use crate::name::Name;
 use crate::profile::Profile;
 use crate::sources::Sources;
@@ -153,9 +153,9 @@ impl Jvm {
         })
     }
 
-    /// Whether `recorded` is this very process. Process ids repeat, above all in containers.
-    pub fn is_same_process(&self, recorded: &Jvm) -> bool {
-        let starts = self.started_ms.zip(recorded.started_ms);
+    /// Whether `sampled` is this very process. Process ids repeat, above all in containers.
+    pub fn is_same_process(&self, sampled: &Jvm) -> bool {
+        let starts = self.started_ms.zip(sampled.started_ms);
         // The clocks are read at different moments, and rounded.
         let in_this_life = starts.is_some_and(|(own, other)| {
             let after = other.saturating_add(CLOCK_SLACK_MS).checked_sub(own);
@@ -164,7 +164,7 @@ impl Jvm {
                     .is_none_or(|end| after <= end.saturating_add(CLOCK_SLACK_MS))
             })
         });
-        self.pid == recorded.pid && in_this_life
+        self.pid == sampled.pid && in_this_life
     }
 
     /// Tells this JVM from the others of a build: its command, without folders.

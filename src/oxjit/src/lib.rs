@@ -3,20 +3,23 @@
 //! `read` turns any of the log formats into the `model`, and `load` adds class files and samples.
 //! `findings` says what to fix. Each command works from those.
 
+mod attach;
 mod check;
 mod cli;
+mod code;
 mod diff;
 mod error;
 mod findings;
 mod intrinsics;
+mod jfr_settings;
 mod jvm;
 mod load;
 mod model;
 mod name;
+mod output;
 mod pattern;
 mod profile;
 mod read;
-mod record;
 mod report;
 mod run;
 mod sources;
@@ -32,11 +35,8 @@ use clap::Parser;
 
 use cli::Cli;
 use diff::Diff;
-use error::Error;
+use error::{Error, TROUBLE};
 use load::{Extras, load};
-
-/// The exit code for every error, and for a check that the log cannot decide.
-const TROUBLE: i32 = 2;
 
 /// Runs the command that the process's arguments name, and exits with its code.
 pub fn main() -> ! {
@@ -71,7 +71,7 @@ fn execute(cli: Cli, out: &mut impl Write) -> Result<i32, Error> {
             duration,
             output,
             view,
-        } => record::record(pid, duration, output, &view, out)?,
+        } => attach::record(pid, duration, output, &view, out)?,
         Cli::Report {
             log,
             json,

@@ -94,11 +94,17 @@ impl fmt::Display for Name {
 pub struct Names {
     known: HashSet<Name>,
     scratch: String,
+    bytes: usize,
 }
 
 impl Names {
+    /// The total length of the names.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
     pub fn get(&mut self, text: &str) -> Name {
-        intern(&mut self.known, text)
+        intern(&mut self.known, &mut self.bytes, text)
     }
 
     /// The name `pkg.Class::method`, however the log spelled the two parts.
@@ -114,13 +120,18 @@ impl Names {
                 .extend([if index == 0 { "" } else { "." }, part]);
         }
         self.scratch.extend([address, "::", method]);
-        intern(&mut self.known, &decode_escapes(&self.scratch))
+        intern(
+            &mut self.known,
+            &mut self.bytes,
+            &decode_escapes(&self.scratch),
+        )
     }
 }
 
-fn intern(known: &mut HashSet<Name>, text: &str) -> Name {
+fn intern(known: &mut HashSet<Name>, bytes: &mut usize, text: &str) -> Name {
     known.get(text).cloned().unwrap_or_else(|| {
         let name = Name::from(text);
+        *bytes += text.len();
         known.insert(name.clone());
         name
     })

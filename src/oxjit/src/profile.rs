@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::model::Site;
+use crate::code::Site;
 use crate::name::Name;
 
 /// With fewer samples, shares are mostly chance.

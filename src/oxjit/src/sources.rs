@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use jimage_rs::JImage;
 use zip::ZipArchive;
 
-use crate::model::{HUGE_METHOD_BYTES, Site};
+use crate::code::{HUGE_METHOD_BYTES, Site};
 use crate::name::Name;
 
 /// A larger class file is passed over. Real ones stay under a few MiB.

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::model::{C2, Cause, Code, Invalidation, Log, Moment, Outcome, Site, Trap};
+use crate::code::{C2, Code, Site};
+use crate::model::{Cause, Invalidation, Log, Moment, Outcome, Trap};
 use crate::name::Name;
 
 /// HotSpot lets a failed guess trap four times before it recompiles, and may well do so in two or

@@ -1,6 +1,7 @@
 //! Says when the absence of a finding proves nothing.
 
-use super::Kind;
+use super::finding::Kind;
+use super::rank;
 use crate::jvm::Jvm;
 use crate::model::{Format, Log, Settings};
 
@@ -25,7 +26,7 @@ pub fn blind_spot(log: &Log, kind: Kind) -> Option<&'static str> {
 /// Why a problem that was found could belong to a method that it does not name.
 pub fn unknown_owner(log: &Log, kind: Kind) -> Option<&'static str> {
     let stackless = log.recording.as_ref().is_some_and(|set| !set.trap_stacks);
-    (kind == Kind::DeoptLoop && stackless && !super::find(log, |f| f.kind == kind).is_empty())
+    (kind == Kind::DeoptLoop && stackless && !rank::find(log, |f| f.kind == kind).is_empty())
         .then_some(
             "a site elsewhere deoptimizes again and again, and the recording has no stacks to \
              show where it was inlined; use `oxjit record`",

@@ -4,46 +4,15 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
+use super::finding::{Finding, Kind};
 use super::limits;
-use super::{Finding, HOT_COUNT, HOT_SAMPLES, Kind, RUNS_PER_COUNT, Receiver, Run, SAMPLE_NS};
+use super::megamorphic::{self, LOSSY_NOTE, gain, with_dropped};
+use super::run::{HOT_COUNT, RUNS_PER_COUNT, Run, SAMPLE_NS};
+use crate::code::{C2, HUGE_METHOD_BYTES, Site};
 use crate::intrinsics::{self, Candidate};
-use crate::model::{C2, CallSite, Format, HUGE_METHOD_BYTES, Outcome, Site};
+use crate::model::{CallSite, Format, Outcome};
 use crate::name::Name;
-use crate::profile::SiteSamples;
 use crate::table::{count, grouped};
-
-/// C2 inlines up to two receivers, or one that has this share of the calls, in percent.
-const MAJOR_RECEIVER_PERCENT: u64 = 90;
-const MAX_SHOWN_RECEIVERS: usize = 4;
-const MEGAMORPHIC_ADVICE: &str = "Give each common receiver a call site of its own, with an \
-    instanceof test or a copy of the caller, or sort the work by class.";
-
-/// Where the recorder drops the samples in dispatch stubs, each one left stands for about this many.
-const LOSSY_WEIGHT: u64 = 5;
-const LOSSY_NOTE: &str =
-    " Its true share is higher: before JDK 25, the recorder drops most samples of such a call.";
-
-/// The samples that a megamorphic call would have if none were dropped. A few prove nothing by
-/// themselves, unless its `count` bears them out.
-fn with_dropped(run: &Run, samples: u64, count: u64) -> u64 {
-    let lossy = run
-        .jvm
-        .feature_release()
-        .is_some_and(|release| release < 25);
-    match lossy && (samples >= HOT_SAMPLES || count >= HOT_COUNT) {
-        true => samples * LOSSY_WEIGHT,
-        false => samples,
-    }
-}
-
-/// What a cure may save: nanoseconds for each call, and a part of the samples.
-fn gain(kind: Kind) -> (f64, f64) {
-    match kind {
-        Kind::MissedIntrinsic => (20.0, 0.7),
-        Kind::Megamorphic => (6.0, 0.2),
-        _ => (3.0, 0.1),
-    }
-}
 
 pub fn find(run: &Run) -> Vec<Finding> {
     // Only the last code for each method and loop is what the program went on with.
@@ -80,7 +49,7 @@ pub fn find(run: &Run) -> Vec<Finding> {
             run.jvm
                 .profile
                 .sites()
-                .filter_map(|at| sampled_megamorphic(run, at)),
+                .filter_map(|at| megamorphic::from_samples(run, at)),
         );
     }
     findings.retain(run.wanted);
@@ -157,7 +126,7 @@ fn examine(run: &Run, call: &CallSite) -> Option<Finding> {
     let candidate = intrinsics::candidate(&callee.method, || callee.signature.clone());
     let mut finding = match (&call.outcome, candidate) {
         (_, Some(candidate)) => missed_intrinsic(run, call, candidate),
-        _ if dispatches => megamorphic(call, at_site)?,
+        _ if dispatches => megamorphic::from_call(call, at_site)?,
         (Outcome::Refused(why), _) => not_inlined(run, callee, why)?,
         _ => return None,
     };
@@ -238,174 +207,5 @@ fn missed_intrinsic(run: &Run, call: &CallSite, candidate: Candidate) -> Finding
         ),
         advice,
         ..Finding::new(Kind::MissedIntrinsic, None, 0.0)
-    }
-}
-
-fn megamorphic(call: &CallSite, at_site: Option<&SiteSamples>) -> Option<Finding> {
-    let (receivers, evidence) = match call.count {
-        Some(total) => {
-            let receivers = call.receivers.iter().cloned();
-            let receivers: Vec<_> = receivers
-                .map(|(class, count)| Receiver { class, count })
-                .collect();
-            let others = total.saturating_sub(receivers.iter().map(|r| r.count).sum());
-            if receivers.is_empty() || others == 0 {
-                return None;
-            }
-            let named = list(&receivers, total);
-            let others = portion(others, total);
-            (
-                receivers,
-                format!(
-                    "Receivers: {named}, others {others}. HotSpot records the first two that it meets."
-                ),
-            )
-        }
-        None => {
-            let receivers = at_site.map(sampled_receivers).unwrap_or_default();
-            let evidence = sampled_evidence(&receivers);
-            (receivers, format!("C2 left it a virtual call. {evidence}"))
-        }
-    };
-    Some(Finding {
-        title: format!(
-            "A hot call to {} is megamorphic",
-            call.callee.method.short()
-        ),
-        evidence,
-        advice: MEGAMORPHIC_ADVICE.to_owned(),
-        receivers,
-        ..Finding::new(Kind::Megamorphic, None, 0.0)
-    })
-}
-
-/// Samples show a megamorphic call even if it was compiled before the recording began.
-fn sampled_megamorphic(run: &Run, at: &SiteSamples) -> Option<Finding> {
-    let weight = with_dropped(run, at.samples, 0);
-    if at.callees.len() < 3 || !run.is_hot(weight) {
-        return None;
-    }
-    let receivers = sampled_receivers(at);
-    let total: u64 = receivers.iter().map(|receiver| receiver.count).sum();
-    let mut names = at
-        .callees
-        .keys()
-        .filter_map(|callee| callee.as_str().rsplit("::").next());
-    let name = names.next()?;
-    // The targets of a method handle have different names, and are no receivers.
-    if receivers[0].count * 100 >= total * MAJOR_RECEIVER_PERCENT
-        || names.any(|other| other != name)
-    {
-        return None;
-    }
-    let note = if weight > at.samples { LOSSY_NOTE } else { "" };
-    let cost = weight as f64 * SAMPLE_NS * gain(Kind::Megamorphic).1;
-    Some(Finding {
-        title: format!("A hot call to {} is megamorphic", Name::from(name)),
-        evidence: format!(
-            "{}. {}{note}",
-            run.share(at.samples),
-            sampled_evidence(&receivers)
-        ),
-        advice: MEGAMORPHIC_ADVICE.to_owned(),
-        samples: Some(at.samples),
-        receivers,
-        ..Finding::new(Kind::Megamorphic, Some(at.site.clone()), cost)
-    })
-}
-
-fn sampled_receivers(at: &SiteSamples) -> Vec<Receiver> {
-    let receivers = at.callees.iter().map(|(callee, &count)| Receiver {
-        class: callee.as_str().split("::").next().unwrap_or("").into(),
-        count,
-    });
-    let mut receivers: Vec<_> = receivers.collect();
-    receivers.sort_by_key(|receiver| (Reverse(receiver.count), receiver.class.clone()));
-    receivers
-}
-
-fn sampled_evidence(receivers: &[Receiver]) -> String {
-    let total = receivers.iter().map(|receiver| receiver.count).sum();
-    let shown = list(
-        &receivers[..receivers.len().min(MAX_SHOWN_RECEIVERS)],
-        total,
-    );
-    match receivers.len() {
-        0 => "No sample fell in a callee; an XML log would name the receivers.".to_owned(),
-        1..=MAX_SHOWN_RECEIVERS => format!("Samples in its callees: {shown}."),
-        all => format!(
-            "Samples in its callees: {shown}, and {} more.",
-            all - MAX_SHOWN_RECEIVERS
-        ),
-    }
-}
-
-fn list(receivers: &[Receiver], total: u64) -> String {
-    let each = receivers
-        .iter()
-        .map(|r| format!("{} {}", r.class.short(), portion(r.count, total)));
-    each.collect::<Vec<_>>().join(", ")
-}
-
-fn portion(part: u64, total: u64) -> String {
-    format!(
-        "{} ({:.0}%)",
-        grouped(part),
-        part as f64 * 100.0 / total.max(1) as f64
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::findings::{Kind, find};
-    use crate::jvm::Jvm;
-    use crate::model::{Format, Log, Settings, Site};
-    use crate::profile::Mode;
-
-    /// The receivers that are reported for one call site whose callees have these samples.
-    fn receivers(callees: [(&str, usize); 3]) -> Vec<u64> {
-        receivers_in(Jvm::default(), callees)
-    }
-
-    fn receivers_in(mut jvm: Jvm, callees: [(&str, usize); 3]) -> Vec<u64> {
-        for (callee, samples) in callees {
-            let frames =
-                [callee, "A::caller"].map(|name| (Site::new(name.into(), Some(1)), Mode::Compiled));
-            (0..samples).for_each(|_| jvm.profile.add(frames.clone().into_iter()));
-        }
-        let log = Log {
-            format: Format::FlightRecording,
-            recording: Some(Settings::default()),
-            jvms: vec![jvm],
-            ..Log::default()
-        };
-        let found = find(&log, |_| true)
-            .into_iter()
-            .filter(|f| f.kind == Kind::Megamorphic);
-        found.flat_map(|f| f.receivers).map(|r| r.count).collect()
-    }
-
-    #[test]
-    fn few_samples_count_for_more_where_the_recorder_drops_most() {
-        for (version, expected) in [("17.0.15+6", &[2, 2, 2][..]), ("25+36", &[])] {
-            let mut jvm = Jvm {
-                version: Some(version.into()),
-                ..Jvm::default()
-            };
-            (0..1000).for_each(|_| jvm.profile.add(std::iter::empty()));
-            let callees = [("B::m", 2), ("C::m", 2), ("D::m", 2)];
-            assert_eq!(receivers_in(jvm, callees), expected);
-        }
-    }
-
-    #[test]
-    fn samples_alone_show_a_megamorphic_call() {
-        assert_eq!(
-            receivers([("B::m", 20), ("C::m", 50), ("D::m", 30)]),
-            [50, 30, 20]
-        );
-        assert!(receivers([("B::m", 50), ("C::m", 50), ("D::m", 0)]).is_empty());
-        assert!(receivers([("B::m", 90), ("C::m", 5), ("D::m", 5)]).is_empty());
-        assert!(receivers([("B::m", 20), ("C::n", 50), ("D::m", 30)]).is_empty());
     }
 }

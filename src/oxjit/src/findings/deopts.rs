@@ -1,6 +1,7 @@
 //! Finds sites that deoptimize again and again.
 
-use super::{Finding, Kind, Run, SAMPLE_NS};
+use super::finding::{Finding, Kind};
+use super::run::{Run, SAMPLE_NS};
 use crate::model::Format;
 use crate::summary::{self, DeoptSite};
 use crate::table::grouped;

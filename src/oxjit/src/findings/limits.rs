@@ -1,6 +1,6 @@
 //! C2's reasons for not inlining a call that a user can do something about.
 
-use super::Limit;
+use super::finding::Limit;
 use crate::jvm::Jvm;
 use crate::name::Name;
 

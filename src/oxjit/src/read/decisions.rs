@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 
 use super::symbols::Symbols;
+use crate::code::Site;
 use crate::intrinsics;
-use crate::model::{Call, CallSite, DYNAMIC_DISPATCH, Outcome, Site};
+use crate::model::{Call, CallSite, DYNAMIC_DISPATCH, Outcome};
 use crate::name::{Name, Names};
 
 /// A call that had run less often than this when it was compiled is not kept for the findings.

@@ -1,14 +1,18 @@
 //! Seeded fuzzing of the readers. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` lengthen and vary it.
 
+use std::io::Cursor;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use super::builder::LogBuilder;
 use super::decorators::Stamp;
 use super::line::{self, Head, Size};
-use super::recorder::Recorder;
+use super::{input, stream};
+use crate::code::C2;
 use crate::error::ReadError;
-use crate::model::{C2, Log};
+use crate::model::Log;
 
 const TEXT: &str = include_str!("../../tests/command/logs/story.txt");
 const XML: &str = include_str!("../../tests/command/logs/story.xml");
@@ -26,9 +30,9 @@ const PIECES: &[&str] = &[
 ];
 
 fn read(bytes: &[u8]) -> Result<Log, ReadError> {
-    let mut recorder = Recorder::new("*".parse().ok());
-    super::read_lines(bytes, &mut recorder)?;
-    recorder.finish()
+    let mut builder = LogBuilder::new("*".parse().ok());
+    stream::read(input::unpack(Cursor::new(bytes.to_vec()))?, &mut builder)?;
+    builder.finish()
 }
 
 fn config() -> ProptestConfig {
@@ -58,7 +62,7 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn a_record_reads_back_whatever_its_padding_and_prefix(
+    fn an_entry_reads_back_whatever_its_padding_and_prefix(
         foreign in "([a-z=.é]{1,9} ){0,3}",
         gap in " {1,9}",
         (time, id, bytes) in any::<(u32, u32, u32)>(),
@@ -74,9 +78,9 @@ proptest! {
             "{foreign}{time}{gap}{id} {mark}{flags} {tier}{gap}{class}::{method}{at} \
              ({bytes} bytes){message}"
         );
-        let mut records = Vec::new();
-        prop_assert_eq!(line::parse(&text, &mut records), foreign.trim());
-        let expected = line::Record {
+        let mut entries = Vec::new();
+        prop_assert_eq!(line::parse(&text, &mut entries), foreign.trim());
+        let expected = line::Entry {
             head: Head::Compilation(line::Columns {
                 stamp: Some(Stamp::Uptime(time.into())),
                 time_column: true,
@@ -91,7 +95,7 @@ proptest! {
             size: Size::Bytes(bytes),
             message,
         };
-        prop_assert_eq!(records, [expected]);
+        prop_assert_eq!(entries, [expected]);
     }
 
     #[test]

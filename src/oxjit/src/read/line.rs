@@ -6,12 +6,12 @@
 //! ```
 //!
 //! Threads and the program write to the same stream without a lock, so a line may begin with
-//! anything and hold several records. The one fixed point of a record is the size in parentheses.
+//! anything and hold several entries. The one fixed point of an entry is the size in parentheses.
 //! The parser finds that, reads the method and the head backwards from it, and takes whatever
-//! lies between two records as the message of the first.
+//! lies between two entries as the message of the first.
 
 use super::decorators::{self, Stamp};
-use crate::model::C2;
+use crate::code::C2;
 
 /// HotSpot puts this many spaces after the tier, and more after an id that has no tier.
 const SPACES_AFTER_TIER: usize = 7;
@@ -47,7 +47,7 @@ pub enum Head {
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub struct Record<'a> {
+pub struct Entry<'a> {
     pub head: Head,
     pub decorated: bool,
     pub class: &'a str,
@@ -58,18 +58,18 @@ pub struct Record<'a> {
     pub message: &'a str,
 }
 
-/// Replaces `records` with those of `line`, and returns the text before the first.
-pub fn parse<'a>(line: &'a str, records: &mut Vec<Record<'a>>) -> &'a str {
-    records.clear();
+/// Replaces `entries` with those of `line`, and returns the text before the first.
+pub fn parse<'a>(line: &'a str, entries: &mut Vec<Entry<'a>>) -> &'a str {
+    entries.clear();
     let mut foreign = line;
     let mut rest = line;
     while let Some((before, size, after)) = split_at_size(rest) {
-        let (leftover, record) = read_backwards(before, size, after);
-        match records.last_mut() {
+        let (leftover, entry) = read_backwards(before, size, after);
+        match entries.last_mut() {
             Some(previous) => previous.message = leftover.trim_end(),
             None => foreign = leftover,
         }
-        records.push(record);
+        entries.push(entry);
         rest = after;
     }
     foreign.trim()
@@ -91,9 +91,9 @@ fn split_at_size(text: &str) -> Option<(&str, Size, &str)> {
     })
 }
 
-/// Reads the record that ends `text`, and returns it with the text before it.
-fn read_backwards<'a>(text: &'a str, size: Size, message: &'a str) -> (&'a str, Record<'a>) {
-    let mut record = Record {
+/// Reads the entry that ends `text`, and returns it with the text before it.
+fn read_backwards<'a>(text: &'a str, size: Size, message: &'a str) -> (&'a str, Entry<'a>) {
+    let mut entry = Entry {
         head: Head::Torn,
         decorated: false,
         class: "",
@@ -103,32 +103,32 @@ fn read_backwards<'a>(text: &'a str, size: Size, message: &'a str) -> (&'a str, 
         message,
     };
     let Some((left, method)) = text.rsplit_once("::") else {
-        return (text, record);
+        return (text, entry);
     };
     let (before_class, class) = last_word(left);
-    record.class = class;
-    (record.method, record.osr_bci) = match strip_bci(method) {
+    entry.class = class;
+    (entry.method, entry.osr_bci) = match strip_bci(method) {
         Some((method, bci)) => (method, Some(bci)),
         None => (method, None),
     };
     if size == Size::Native {
         // Method-handle adapters come with a signature: `invokeBasic(I)L`.
-        record.method = method.split('(').next().unwrap_or(method);
+        entry.method = method.split('(').next().unwrap_or(method);
     }
     let Some((before, head)) = read_head(before_class) else {
-        return (text, record);
+        return (text, entry);
     };
     let before = before.trim_end();
     let (leftover, stamp) = decorators::strip(before);
-    record.decorated = leftover.len() < before.len();
-    record.head = match head {
-        _ if class.is_empty() || record.method.is_empty() => Head::Torn,
+    entry.decorated = leftover.len() < before.len();
+    entry.head = match head {
+        _ if class.is_empty() || entry.method.is_empty() => Head::Torn,
         Head::Compilation(columns) if !columns.time_column => {
             Head::Compilation(Columns { stamp, ..columns })
         }
         head => head,
     };
-    (leftover, record)
+    (leftover, entry)
 }
 
 fn read_head(text: &str) -> Option<(&str, Head)> {

@@ -1,12 +1,13 @@
-//! The lines of a text log that HotSpot writes about the JIT, other than its usual records.
+//! The lines of a text log that HotSpot writes about the JIT, other than its usual entries.
 
+use super::builder::LogBuilder;
 use super::decorators;
-use super::recorder::Recorder;
-use crate::model::{Ban, C2, Site};
+use crate::code::{C2, Site};
+use crate::model::Ban;
 
-/// Takes in `line` if it is such a notice. `time_ms` is that of the latest record.
-pub fn read(line: &str, time_ms: Option<u64>, recorder: &mut Recorder) -> bool {
-    let gaps = &mut recorder.log.gaps;
+/// Takes in `line` if it is such a notice. `time_ms` is that of the latest entry.
+pub fn read(line: &str, time_ms: Option<u64>, builder: &mut LogBuilder) -> bool {
+    let gaps = &mut builder.log.gaps;
     if line.contains(" messages dropped due to async logging") {
         gaps.dropped = true;
     } else if line.contains(" is full. Compiler has been disabled.") {
@@ -15,20 +16,20 @@ pub fn read(line: &str, time_ms: Option<u64>, recorder: &mut Recorder) -> bool {
             Some(decorators::Stamp::Uptime(ms)) => Some(ms),
             _ => None,
         };
-        recorder.cache_full(own.or(time_ms));
+        builder.cache_full(own.or(time_ms));
     } else {
         let text = line.trim_start();
-        return ban(line, time_ms, recorder).is_some()
+        return ban(line, time_ms, builder).is_some()
             || text.starts_with("### Excluding ") && !text.contains(" bytes)")
             || is_timing(text);
     }
-    // Another thread's record may share the line.
+    // Another thread's entry may share the line.
     !line.contains("::")
 }
 
 /// `made not [OSR ]compilable on level 4 Demo::work (40 bytes)   reason`, or `on all levels`.
-fn ban(line: &str, time_ms: Option<u64>, recorder: &mut Recorder) -> Option<()> {
-    // Another thread's record may share the line, and must still be read.
+fn ban(line: &str, time_ms: Option<u64>, builder: &mut LogBuilder) -> Option<()> {
+    // Another thread's entry may share the line, and must still be read.
     let rest = line.trim_start().strip_prefix("made not ")?;
     let (osr, rest) = rest
         .strip_prefix("OSR ")
@@ -53,15 +54,15 @@ fn ban(line: &str, time_ms: Option<u64>, recorder: &mut Recorder) -> Option<()> 
     let ban = Ban {
         site: Site {
             bytes,
-            ..Site::new(recorder.names.method(class, method), None)
+            ..Site::new(builder.names.method(class, method), None)
         },
-        at: recorder.moment(time_ms),
+        at: builder.moment(time_ms),
         tier,
         osr,
-        reason: recorder.names.get(reason.trim()),
+        reason: builder.names.get(reason.trim()),
         count: None,
     };
-    recorder.log.bans.push(ban);
+    builder.log.bans.push(ban);
     Some(())
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use quick_xml::events::BytesStart;
 
 use super::tag::{attributes, number, unescape};
-use crate::model::{HUGE_METHOD_BYTES, Site};
+use crate::code::{HUGE_METHOD_BYTES, Site};
 use crate::name::{Name, Names};
 
 const ACC_NATIVE: u32 = 0x100;

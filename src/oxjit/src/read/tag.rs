@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use quick_xml::events::BytesStart;
 
-use super::recorder::Recorder;
-use crate::model::{C2, Code, Site};
+use super::builder::LogBuilder;
+use crate::code::{C2, Code, Site};
 use crate::name::{Name, Names};
 
 /// The still-escaped values of the named attributes, found in one pass that stops at the last.
@@ -62,7 +62,7 @@ pub fn code<'a>(
     tag: &'a BytesStart,
     by_c1: bool,
     c1_tier: u8,
-    recorder: &mut Recorder,
+    builder: &mut LogBuilder,
 ) -> Option<(Code, Option<&'a str>)> {
     let [id, name, kind, compiler, level, bytes, osr_bci, stamp] = attributes(
         tag,
@@ -77,7 +77,7 @@ pub fn code<'a>(
             "stamp",
         ],
     );
-    let (method, signature) = method(name?, &mut recorder.names)?;
+    let (method, signature) = method(name?, &mut builder.names)?;
     // `cnt` marks the wrappers of the virtual-thread primitives.
     let native_wrapper = matches!(kind, Some("c2n" | "cnt"));
     let tier = match level {
@@ -89,7 +89,7 @@ pub fn code<'a>(
     let code = Code {
         id: number(id)?,
         method,
-        signature: Some(recorder.names.get(&unescape(signature))),
+        signature: Some(builder.names.get(&unescape(signature))),
         bytes: number(bytes).filter(|_| !native_wrapper),
         tier,
         osr: kind == Some("osr"),

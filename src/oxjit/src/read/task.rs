@@ -10,7 +10,8 @@ use quick_xml::events::BytesStart;
 use super::decisions::{Decision, Decisions, Late, TypeProfile};
 use super::symbols::Symbols;
 use super::tag::{attributes, number, unescape};
-use crate::model::{C2, Code, Outcome};
+use crate::code::{C2, Code};
+use crate::model::Outcome;
 use crate::name::{Name, Names};
 
 /// A call site has at most a declared method, two receivers and a few method-handle targets.

@@ -8,14 +8,14 @@ use foldhash::HashMap;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::MAX_INLINE_DEPTH;
+use super::builder::{Evidence, LogBuilder};
 use super::decorators::seconds_to_ms;
-use super::recorder::{Evidence, Recorder};
 use super::tag::{self, attributes, number, unescape};
 use super::task::Task;
-use crate::error::ReadError;
+use crate::code::{C2, Site};
+use crate::error::{MAX_INLINE_DEPTH, ReadError};
 use crate::jvm::Waiting;
-use crate::model::{Ban, C2, Format, Site};
+use crate::model::{Ban, Format};
 use crate::name::Name;
 
 /// Whether `line` shows that this is an XML log, or the later part of one.
@@ -98,7 +98,7 @@ impl XmlReader {
         &mut self,
         line: &str,
         ended: bool,
-        recorder: &mut Recorder,
+        builder: &mut LogBuilder,
     ) -> Result<(), ReadError> {
         if self.section == Section::Fragment && !line.contains("<hotspot_log ") {
             if line.ends_with("</fragment>") {
@@ -111,7 +111,7 @@ impl XmlReader {
         if is_filler(line) || idle && line.starts_with("<jvms ") && is_one_tag(line) {
             return Ok(());
         }
-        self.read_header(line, recorder);
+        self.read_header(line, builder);
         let mut reader = Reader::from_str(line);
         let config = reader.config_mut();
         config.allow_dangling_amp = true;
@@ -120,14 +120,14 @@ impl XmlReader {
         let mut foreign = false;
         loop {
             match reader.read_event() {
-                Ok(Event::Start(tag) | Event::Empty(tag)) => foreign |= !self.open(&tag, recorder),
+                Ok(Event::Start(tag) | Event::Empty(tag)) => foreign |= !self.open(&tag, builder),
                 Ok(Event::End(tag)) => self.close(tag.name().0),
-                Ok(Event::Text(text)) => foreign |= !self.expects(&text, line, recorder),
+                Ok(Event::Text(text)) => foreign |= !self.expects(&text, line, builder),
                 Ok(Event::Eof) => break,
                 Ok(_) => {}
                 Err(_) if !ended => break,
                 Err(_) => {
-                    recorder.log.gaps.torn_events += u64::from(line.contains("='"));
+                    builder.log.gaps.torn_events += u64::from(line.contains("='"));
                     foreign = true;
                     break;
                 }
@@ -137,24 +137,24 @@ impl XmlReader {
                 .as_ref()
                 .is_some_and(|task| task.depth() > MAX_INLINE_DEPTH)
             {
-                return Err(ReadError::DeepNesting(recorder.line));
+                return Err(ReadError::DeepNesting(builder.line));
             }
         }
-        recorder.log.skipped_lines += u64::from(foreign);
+        builder.log.skipped_lines += u64::from(foreign);
         Ok(())
     }
 
-    pub fn finish(self, recorder: &mut Recorder) {
-        recorder.log.format = Format::LogCompilation;
-        recorder.log.gaps.cut_off |= !self.closed;
-        recorder.log.gaps.starts_late |= !self.opened;
-        recorder.jvm.waiting = self.waiting.into_values().collect();
+    pub fn finish(self, builder: &mut LogBuilder) {
+        builder.log.format = Format::LogCompilation;
+        builder.log.gaps.cut_off |= !self.closed;
+        builder.log.gaps.starts_late |= !self.opened;
+        builder.jvm.waiting = self.waiting.into_values().collect();
     }
 
     /// The header's values are lines of text. The last may have its closing tag on the same line.
-    fn read_header(&self, line: &str, recorder: &mut Recorder) {
+    fn read_header(&self, line: &str, builder: &mut LogBuilder) {
         let text = || unescape(line.split('<').next().unwrap_or(line).trim());
-        let jvm = &mut recorder.jvm;
+        let jvm = &mut builder.jvm;
         match self.section {
             Section::Arguments => jvm
                 .flags
@@ -169,12 +169,12 @@ impl XmlReader {
         }
     }
 
-    fn expects(&self, text: &str, line: &str, recorder: &mut Recorder) -> bool {
+    fn expects(&self, text: &str, line: &str, builder: &mut LogBuilder) -> bool {
         let text = text.trim();
         match self.section {
             _ if text.is_empty() => true,
             Section::Release => {
-                recorder.jvm.version = Some(recorder.names.get(text));
+                builder.jvm.version = Some(builder.names.get(text));
                 true
             }
             Section::Prose | Section::Fragment => true,
@@ -186,28 +186,28 @@ impl XmlReader {
     }
 
     /// Returns false if the tag is an event that cannot be read.
-    fn open(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> bool {
+    fn open(&mut self, tag: &BytesStart, builder: &mut LogBuilder) -> bool {
         let event = match (tag.name().0, &mut self.task) {
-            ("task", _) => self.start_task(tag, recorder),
-            ("task_done", _) => self.finish_task(tag, recorder),
-            ("nmethod", _) => self.install(tag, recorder),
-            ("make_not_entrant", _) => self.invalidate(tag, recorder),
-            ("make_not_compilable", _) => ban(tag, recorder),
+            ("task", _) => self.start_task(tag, builder),
+            ("task_done", _) => self.finish_task(tag, builder),
+            ("nmethod", _) => self.install(tag, builder),
+            ("make_not_entrant", _) => self.invalidate(tag, builder),
+            ("make_not_compilable", _) => ban(tag, builder),
             ("hotspot_log", _) => {
-                self.start_run(recorder);
+                self.start_run(builder);
                 let values = attributes(tag, ["process", "time_ms"]);
-                [recorder.jvm.pid, recorder.jvm.started_ms] = values.map(|v| v?.parse().ok());
+                [builder.jvm.pid, builder.jvm.started_ms] = values.map(|v| v?.parse().ok());
                 Some(())
             }
             ("fragment", _) => {
-                recorder.log.gaps.fragments += 1;
+                builder.log.gaps.fragments += 1;
                 (self.section, self.task) = (Section::Fragment, None);
                 Some(())
             }
-            (_, Some(task)) => task.read(tag, &mut recorder.names).or(Some(())),
-            (_, None) => self.note(tag, recorder).or(Some(())),
+            (_, Some(task)) => task.read(tag, &mut builder.names).or(Some(())),
+            (_, None) => self.note(tag, builder).or(Some(())),
         };
-        recorder.log.gaps.torn_events += u64::from(event.is_none());
+        builder.log.gaps.torn_events += u64::from(event.is_none());
         event.is_some()
     }
 
@@ -224,25 +224,25 @@ impl XmlReader {
         }
     }
 
-    fn start_run(&mut self, recorder: &mut Recorder) {
-        if !recorder.run_is_empty() {
-            std::mem::take(self).finish(recorder);
-            recorder.start_next_run();
+    fn start_run(&mut self, builder: &mut LogBuilder) {
+        if !builder.run_is_empty() {
+            std::mem::take(self).finish(builder);
+            builder.start_next_run();
         }
-        (*self, recorder.jvm) = Default::default();
+        (*self, builder.jvm) = Default::default();
         (self.opened, self.section) = (true, Section::Prose);
     }
 
     /// Takes in a tag that gives context to later events.
-    fn note(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
+    fn note(&mut self, tag: &BytesStart, builder: &mut LogBuilder) -> Option<()> {
         match tag.name().0 {
             "release" => self.section = Section::Release,
             "args" => self.section = Section::Arguments,
             "command" => self.section = Section::Command,
             "properties" => self.section = Section::Properties,
             "statistics" => self.section = Section::Prose,
-            "code_cache_full" => recorder.cache_full(stamp(tag)),
-            "tty_done" => recorder.jvm.end_ms = stamp(tag),
+            "code_cache_full" => builder.cache_full(stamp(tag)),
+            "tty_done" => builder.jvm.end_ms = stamp(tag),
             "tty" => self.section = Section::Tty,
             "writer" => self.writer = number(attributes(tag, ["thread"])[0])?,
             "start_compile_thread" => {
@@ -253,7 +253,7 @@ impl XmlReader {
                 let [id, bci, level] = attributes(tag, ["compile_id", "osr_bci", "level"]);
                 // The level is left out for the highest tier in use.
                 if level.is_none_or(|level| level == "4") {
-                    let (code, since) = tag::code(tag, false, 1, recorder)?;
+                    let (code, since) = tag::code(tag, false, 1, builder)?;
                     let since_ms = since.and_then(seconds_to_ms).unwrap_or(0);
                     self.waiting.insert(code.id, Waiting { code, since_ms });
                 }
@@ -261,7 +261,7 @@ impl XmlReader {
             }
             "dependency_failed" => {
                 let [kind] = attributes(tag, ["type"]);
-                let reason = recorder.names.get(&format!("dependency failed: {}", kind?));
+                let reason = builder.names.get(&format!("dependency failed: {}", kind?));
                 self.evidence
                     .insert(self.writer, Evidence::BrokenDependency(reason));
             }
@@ -272,31 +272,31 @@ impl XmlReader {
                     id: number(id)?,
                     thread: number(thread)?,
                     time_ms: stamp.and_then(seconds_to_ms),
-                    reason: recorder.names.get(&unescape(reason?)),
+                    reason: builder.names.get(&unescape(reason?)),
                     may_invalidate: action != Some("none"),
                 });
             }
-            "jvms" => self.place_trap(tag, recorder)?,
+            "jvms" => self.place_trap(tag, builder)?,
             _ => {}
         }
         Some(())
     }
 
     /// The first `<jvms>` under a trap is its site; later ones are the callers it was inlined in.
-    fn place_trap(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
+    fn place_trap(&mut self, tag: &BytesStart, builder: &mut LogBuilder) -> Option<()> {
         let trap = self.trap.take()?;
         // A site that traps without end can fill gigabytes, so its name is not looked up each time.
         let [bci, method] = attributes(tag, ["bci", "method"]);
         let site = match &self.last_site {
             Some((name, site)) if method == Some(name) && number(bci) == site.bci => site.clone(),
             _ => {
-                let site = tag::site(tag, &mut recorder.names)?;
+                let site = tag::site(tag, &mut builder.names)?;
                 self.last_site = Some((method?.to_owned(), site.clone()));
                 site
             }
         };
         let OpenTrap { id, reason, .. } = trap;
-        recorder.trapped(id, trap.time_ms, site.clone(), reason.clone());
+        builder.trapped(id, trap.time_ms, site.clone(), reason.clone());
         match trap.may_invalidate {
             true => self
                 .evidence
@@ -306,71 +306,71 @@ impl XmlReader {
         Some(())
     }
 
-    fn install(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
-        let (mut code, stamp) = tag::code(tag, false, 1, recorder)?;
+    fn install(&mut self, tag: &BytesStart, builder: &mut LogBuilder) -> Option<()> {
+        let (mut code, stamp) = tag::code(tag, false, 1, builder)?;
         self.waiting.remove(&code.id);
         code.osr_bci = self.queued_loops.remove(&code.id);
         if code.tier < C2 {
             self.highest_c1_tier = self.highest_c1_tier.max(code.tier);
         }
         self.evidence.remove(&self.writer);
-        recorder.compiled(code, stamp.and_then(seconds_to_ms));
+        builder.compiled(code, stamp.and_then(seconds_to_ms));
         Some(())
     }
 
-    fn invalidate(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
+    fn invalidate(&mut self, tag: &BytesStart, builder: &mut LogBuilder) -> Option<()> {
         let [thread, id, reason, zombie, stamp] =
             attributes(tag, ["thread", "compile_id", "reason", "zombie", "stamp"]);
         if zombie.is_some() {
             return Some(());
         }
-        let code = recorder.compilation(number(id)?)?.code.clone();
+        let code = builder.compilation(number(id)?)?.code.clone();
         let evidence = number(thread).and_then(|thread| self.evidence.get(&thread));
         let evidence = evidence.filter(|evidence| match evidence {
             Evidence::Trap { id, .. } => *id == code.id,
             Evidence::BrokenDependency(_) => true,
         });
         let (time_ms, reason) = (stamp.and_then(seconds_to_ms), reason.map(unescape));
-        recorder.invalidated(code, time_ms, reason.as_deref(), evidence.cloned());
+        builder.invalidated(code, time_ms, reason.as_deref(), evidence.cloned());
         Some(())
     }
 
-    fn start_task(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
+    fn start_task(&mut self, tag: &BytesStart, builder: &mut LogBuilder) -> Option<()> {
         let c1_tier = self.highest_c1_tier.max(1);
-        let code = tag::code(tag, self.in_c1_thread, c1_tier, recorder);
+        let code = tag::code(tag, self.in_c1_thread, c1_tier, builder);
         self.task = code.map(|(code, _)| {
-            let wants_tree = recorder.wants_tree(&code.method);
+            let wants_tree = builder.wants_tree(&code.method);
             Task::new(code, wants_tree)
         });
         self.task.as_ref().map(drop)
     }
 
-    fn finish_task(&mut self, tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
+    fn finish_task(&mut self, tag: &BytesStart, builder: &mut LogBuilder) -> Option<()> {
         let task = self.task.take()?;
         let [success, stamp] = attributes(tag, ["success", "stamp"]);
         let (code, time_ms) = (task.code.clone(), stamp.and_then(seconds_to_ms));
         let (id, tier) = (code.id, code.tier);
         self.waiting.remove(&id);
         match (success?, &task.failure) {
-            ("0", Some(reason)) if reason.as_str() == "stale task" => recorder.log.stale_tasks += 1,
+            ("0", Some(reason)) if reason.as_str() == "stale task" => builder.log.stale_tasks += 1,
             ("0", reason) => {
                 let reason = reason.clone().unwrap_or_else(|| "no reason given".into());
-                recorder.failed(code, time_ms, reason);
+                builder.failed(code, time_ms, reason);
             }
             _ => {
                 // Code installed while the JVM was exiting has no `<nmethod>`.
-                if recorder.compilation(id).is_none() {
-                    recorder.compiled(code, time_ms);
+                if builder.compilation(id).is_none() {
+                    builder.compiled(code, time_ms);
                 }
                 let wants_tree = task.wants_tree;
-                let (decisions, names) = (task.finish(), &mut recorder.names);
+                let (decisions, names) = (task.finish(), &mut builder.names);
                 for (method, runs) in decisions.huge_methods(names) {
-                    let most = recorder.jvm.huge.entry(method).or_default();
+                    let most = builder.jvm.huge.entry(method).or_default();
                     *most = runs.max(*most);
                 }
                 let costly = (tier == C2).then(|| decisions.costly(names));
                 let tree = wants_tree.then(|| decisions.tree(names));
-                let compilation = recorder.compilation(id)?;
+                let compilation = builder.compilation(id)?;
                 compilation.calls = Some(decisions.totals());
                 (compilation.costly, compilation.tree) = (costly.unwrap_or_default(), tree);
             }
@@ -383,18 +383,18 @@ fn stamp(tag: &BytesStart) -> Option<u64> {
     attributes(tag, ["stamp"])[0].and_then(seconds_to_ms)
 }
 
-fn ban(tag: &BytesStart, recorder: &mut Recorder) -> Option<()> {
+fn ban(tag: &BytesStart, builder: &mut LogBuilder) -> Option<()> {
     let [osr, level, reason, calls, loops] =
         attributes(tag, ["osr", "level", "reason", "count", "backedge_count"]);
     let ban = Ban {
-        site: tag::site(tag, &mut recorder.names)?,
-        at: recorder.moment(stamp(tag)),
+        site: tag::site(tag, &mut builder.names)?,
+        at: builder.moment(stamp(tag)),
         // A negative level stands for all of them.
         tier: level?.parse().ok().filter(|tier| *tier <= C2),
         osr: osr == Some("1"),
-        reason: recorder.names.get(&unescape(reason.unwrap_or(""))),
+        reason: builder.names.get(&unescape(reason.unwrap_or(""))),
         count: number(calls).max(number(loops)).map(u64::from),
     };
-    recorder.log.bans.push(ban);
+    builder.log.bans.push(ban);
     Some(())
 }

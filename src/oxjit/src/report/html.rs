@@ -8,7 +8,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::findings::Section;
 use super::life::{self, Event, Life};
 use super::overview;
-use crate::model::{C2, Compilation, Log, Moment};
+use crate::code::C2;
+use crate::model::{Compilation, Log, Moment};
 use crate::table::Table;
 use crate::words;
 

@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::inlining;
+use crate::code::{Code, Site};
 use crate::findings::{self, Finding, Kind, Ranking};
-use crate::model::{Cause, Code, Compilation, Format, Invalidation, Log, Moment, Outcome, Site};
+use crate::model::{Cause, Compilation, Format, Invalidation, Log, Moment, Outcome};
 use crate::name::Name;
 use crate::summary::{self, CalleeCount, DeoptSite, Tier};
 
@@ -231,9 +232,8 @@ pub fn write(log: &Log, found: &[Finding], trees: bool, out: &mut impl Write) ->
             .map(|i| invalidation(log, i))
             .collect(),
         deoptimization_sites,
-        intrinsics: (log.records_calls() && log.recording.is_none())
-            .then(|| summary::intrinsics(log)),
-        inlining_refusals: log.records_calls().then(|| summary::refusals(log)),
+        intrinsics: (log.has_calls() && log.recording.is_none()).then(|| summary::intrinsics(log)),
+        inlining_refusals: log.has_calls().then(|| summary::refusals(log)),
     };
     serde_json::to_writer(&mut *out, &report)?;
     writeln!(out)

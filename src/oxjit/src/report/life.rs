@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use crate::model::{
-    Ban, Call, Cause, Compilation, HUGE_METHOD_BYTES, Invalidation, Log, Moment, Outcome, Site,
-    Trap,
-};
+use crate::code::{HUGE_METHOD_BYTES, Site};
+use crate::model::{Ban, Call, Cause, Compilation, Invalidation, Log, Moment, Outcome, Trap};
 use crate::name::Name;
 use crate::table::{count, grouped};
 use crate::words;

@@ -31,7 +31,7 @@ pub fn report(
     out: &mut impl Write,
 ) -> Result<(), Error> {
     for input in recording.into_iter().chain([path]) {
-        spare(input, view)?;
+        refuse_to_overwrite(input, view)?;
     }
     let extras = Extras {
         class_path: view.classpath.iter().flat_map(env::split_paths).collect(),
@@ -40,7 +40,7 @@ pub fn report(
     };
     let mut log = load(path, &extras)?;
     for file in log.jvms.iter().flat_map(|jvm| &jvm.file) {
-        spare(file, view)?;
+        refuse_to_overwrite(file, view)?;
     }
     let top = view.top.rows();
     let pattern = view.method.as_ref().or(view.inlining.as_ref());
@@ -92,7 +92,7 @@ pub fn report(
     }
 }
 
-fn spare(input: &Path, view: &View) -> Result<(), Error> {
+fn refuse_to_overwrite(input: &Path, view: &View) -> Result<(), Error> {
     let same = |page: &&Path| {
         let page = page.canonicalize().ok();
         page.is_some() && page == input.canonicalize().ok()

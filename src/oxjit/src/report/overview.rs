@@ -28,20 +28,20 @@ pub fn headline(log: &Log) -> String {
 
 pub fn tables(log: &Log, top: usize) -> Vec<Table> {
     let sites = summary::deopt_sites(log);
-    let recorded = log.recording.is_some();
+    let from_jfr = log.recording.is_some();
     let mut tables: Vec<_> = hot_methods(log, top).into_iter().collect();
-    if !recorded || !log.compilations.is_empty() {
+    if !from_jfr || !log.compilations.is_empty() {
         tables.push(tiers(log));
     }
-    tables.extend((!recorded).then(|| invalidations(log)));
+    tables.extend((!from_jfr).then(|| invalidations(log)));
     tables.push(match sites.is_empty() {
         true => Table::note("Deoptimizations: none"),
         false => deopt_table("Deoptimizations by site and reason", log, &sites, top),
     });
     tables.push(failures(log, top));
-    tables.extend((!recorded).then(|| native_wrappers(log, top)));
-    if log.records_calls() {
-        tables.extend((!recorded).then(|| intrinsics(log, top)));
+    tables.extend((!from_jfr).then(|| native_wrappers(log, top)));
+    if log.has_calls() {
+        tables.extend((!from_jfr).then(|| intrinsics(log, top)));
         tables.extend(refusals(log, top));
     } else {
         tables.push(Table::note(match log.format {
@@ -123,7 +123,7 @@ fn failures(log: &Log, top: usize) -> Table {
         (n, Format::UnifiedLogging) => {
             format!("Failed compilations: {n} inferred; -Xlog omits them")
         }
-        (n, Format::FlightRecording) => format!("Failed compilations: {n} recorded"),
+        (n, Format::FlightRecording) => format!("Failed compilations: {n} from_jfr"),
         (n, _) => format!("Failed compilations: {n}"),
     };
     if log.stale_tasks > 0 {
@@ -145,7 +145,7 @@ fn native_wrappers(log: &Log, top: usize) -> Table {
     }
     let mut callers: Vec<_> = callers.into_iter().collect();
     callers.sort_by_key(|(_, sites)| Reverse(*sites));
-    let known = log.format == Format::LogCompilation && log.records_calls();
+    let known = log.format == Format::LogCompilation && log.has_calls();
     let rows = callers.into_iter().map(|(method, sites)| match known {
         true => row![sites, method],
         false => row!["?", method],

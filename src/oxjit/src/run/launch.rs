@@ -46,7 +46,7 @@ pub fn flags(
             "-Xlog:jfr+startup=off".into(),
             format!(
                 "-XX:StartFlightRecording=filename=\"{folder}\",dumponexit=true,settings=none,{}",
-                crate::record::SAMPLES.join(",")
+                crate::jfr_settings::SAMPLES.join(",")
             )
             .into(),
         ]);

@@ -8,12 +8,17 @@ mod launch;
 
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
-use std::process::{self, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::{fs, io};
+
+use signal_hook::consts::SIGINT;
 
 use crate::cli::View;
 use crate::error::Error;
 use crate::load::beside;
+use crate::output::unused_name;
 use crate::report;
 
 /// Returns the program's exit code. The report goes to standard error, leaving standard output
@@ -140,7 +145,7 @@ fn new_folder(log: &Path) -> io::Result<PathBuf> {
 
 fn start(command: &mut Command) -> Result<ExitStatus, Error> {
     // Ctrl-C reaches the JVM too. Outlive it, so that a server can be stopped and still reported.
-    if let Err(error) = ctrlc::set_handler(|| ()) {
+    if let Err(error) = signal_hook::flag::register(SIGINT, Arc::new(AtomicBool::new(false))) {
         eprintln!("oxjit: warning: Ctrl-C will skip the report: {error}");
     }
     finish(command).map_err(|source| Error::Start {
@@ -152,13 +157,15 @@ fn start(command: &mut Command) -> Result<ExitStatus, Error> {
 /// A supervisor signals oxjit alone, so its SIGTERM is passed on.
 #[cfg(unix)]
 fn finish(command: &mut Command) -> io::Result<ExitStatus> {
-    use nix::sys::signal::{Signal::SIGTERM, kill};
+    use signal_hook::consts::SIGTERM;
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGTERM as i32])?;
+    let mut signals = signal_hook::iterator::Signals::new([SIGTERM])?;
     let listener = signals.handle();
     let mut program = command.spawn()?;
-    let id = nix::unistd::Pid::from_raw(program.id() as i32);
-    std::thread::spawn(move || signals.forever().try_for_each(|_| kill(id, SIGTERM)));
+    let id = program.id() as libc::pid_t;
+    // SAFETY: `kill` takes no pointer, and a positive id names one process.
+    let pass_on = move |signal| _ = unsafe { libc::kill(id, signal) };
+    std::thread::spawn(move || signals.forever().for_each(pass_on));
     let status = program.wait();
     listener.close();
     status
@@ -167,15 +174,6 @@ fn finish(command: &mut Command) -> io::Result<ExitStatus> {
 #[cfg(not(unix))]
 fn finish(command: &mut Command) -> io::Result<ExitStatus> {
     command.status()
-}
-
-/// Process ids repeat, above all in containers, so an earlier log may have this one's name.
-pub fn unused_name(extension: &str) -> PathBuf {
-    let numbers = u64::from(process::id())..;
-    let mut names = numbers.map(|n| PathBuf::from(format!("oxjit-{n}.{extension}")));
-    names
-        .find(|name| !name.exists())
-        .expect("some name is free")
 }
 
 /// As a shell gives it: 128 plus the signal's number for a program that was killed.

@@ -136,8 +136,6 @@ fn a_sigterm_stops_the_program_and_still_gives_the_report() {
     use std::io::Read;
     use std::process::Stdio;
 
-    use nix::sys::signal::{Signal::SIGTERM, kill};
-
     let (jdk, dir) = workloads().next().unwrap();
     let java = jdk.tool("java");
     let mut run =
@@ -148,7 +146,8 @@ fn a_sigterm_stops_the_program_and_still_gives_the_report() {
             .spawn()
             .unwrap();
     run.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    kill(nix::unistd::Pid::from_raw(run.id() as i32), SIGTERM).unwrap();
+    // SAFETY: `kill` takes no pointer, and the id is that of a child that has not been reaped.
+    assert_eq!(unsafe { libc::kill(run.id() as i32, libc::SIGTERM) }, 0);
     let output = run.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(143));
     assert!(String::from_utf8_lossy(&output.stderr).contains("the log is kept"));

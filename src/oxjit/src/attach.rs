@@ -3,37 +3,22 @@
 use std::io::Write;
 use std::path::{self, Path, PathBuf};
 use std::process::{self, Command};
-use std::sync::mpsc;
-use std::time::Duration;
-use std::{env, fs};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use signal_hook::consts::SIGINT;
 
 use crate::cli::View;
 use crate::error::Error;
-use crate::{report, run};
+use crate::jfr_settings::{JIT_EVENTS, SAMPLES};
+use crate::{output, report};
 
-/// The events that say where time goes, and in which JVM.
-pub const SAMPLES: [&str; 4] = [
-    "+jdk.ExecutionSample#enabled=true",
-    "+jdk.ExecutionSample#period=10ms",
-    "+jdk.JVMInformation#enabled=true",
-    "+jdk.JVMInformation#period=beginChunk",
-];
-const JIT_EVENTS: [&str; 12] = [
-    "+jdk.ActiveSetting#enabled=true",
-    "+jdk.InitialSystemProperty#enabled=true",
-    "+jdk.InitialSystemProperty#period=beginChunk",
-    "+jdk.Compilation#enabled=true",
-    "+jdk.Compilation#threshold=0ms",
-    "+jdk.CompilationFailure#enabled=true",
-    "+jdk.CompilerInlining#enabled=true",
-    "+jdk.Deoptimization#enabled=true",
-    "+jdk.Deoptimization#stackTrace=true",
-    "+jdk.CodeCacheFull#enabled=true",
-    "+jdk.CodeCacheStatistics#enabled=true",
-    "+jdk.CodeCacheStatistics#period=everyChunk",
-];
 /// If oxjit is killed, the JVM ends the recording itself this long after its time.
 const GRACE: Duration = Duration::from_secs(60);
+/// How often to look for Ctrl-C. On Windows a signal can only set a flag.
+const POLL: Duration = Duration::from_millis(50);
 
 pub fn record(
     pid: u32,
@@ -42,7 +27,7 @@ pub fn record(
     view: &View,
     out: &mut impl Write,
 ) -> Result<(), Error> {
-    let file = file.unwrap_or_else(|| run::unused_name("jfr"));
+    let file = file.unwrap_or_else(|| output::unused_name("jfr"));
     // The JVM writes the file, from a directory of its own.
     let absolute = path::absolute(&file).unwrap_or_default();
     let fit = !absolute.is_dir() && absolute.parent().is_some_and(Path::is_dir);
@@ -61,8 +46,8 @@ pub fn record(
     }
     let modified = || absolute.metadata().and_then(|file| file.modified()).ok();
     let modified_before = modified();
-    let (interrupt, interrupted) = mpsc::channel();
-    if let Err(error) = ctrlc::set_handler(move || interrupt.send(()).unwrap_or(())) {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    if let Err(error) = signal_hook::flag::register(SIGINT, Arc::clone(&interrupted)) {
         return Err(Error::Usage(format!("cannot handle Ctrl-C: {error}")));
     }
 
@@ -83,7 +68,10 @@ pub fn record(
     }
     let length = humantime::format_duration(duration);
     eprintln!("oxjit: recording JVM {pid} for {length}; Ctrl-C ends it sooner");
-    interrupted.recv_timeout(duration).ok();
+    let began = Instant::now();
+    while began.elapsed() < duration && !interrupted.load(Ordering::Relaxed) {
+        thread::sleep(POLL);
+    }
 
     // A JVM that has exited meanwhile wrote the file as it did.
     let stopped = match is_jvm(pid)? {

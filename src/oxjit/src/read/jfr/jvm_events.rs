@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::recorder::Recorder;
+use crate::code::{C2, Code, Site};
 use crate::intrinsics;
 use crate::jvm::Jvm;
-use crate::model::{C2, Call, CallSite, Cause, Code, Invalidation, Outcome, Settings, Site, Trap};
+use crate::model::{Call, CallSite, Cause, Invalidation, Outcome, Settings, Trap};
 use crate::name::Name;
+use crate::read::builder::LogBuilder;
 
 /// A recording that began this soon after the JVM was started on its command line.
 const START_UP_MS: i64 = 5000;
@@ -29,7 +30,7 @@ pub struct Deoptimization {
 }
 
 #[derive(Default)]
-pub struct Recorded {
+pub struct JvmEvents {
     /// The process id and the start time.
     pub identity: Option<(i64, i64)>,
     /// What times count from, in milliseconds since 1970.
@@ -44,17 +45,17 @@ pub struct Recorded {
     settings: Settings,
 }
 
-impl Recorded {
-    pub fn new(identity: Option<(i64, i64)>, first_chunk_nanos: i64) -> Recorded {
+impl JvmEvents {
+    pub fn new(identity: Option<(i64, i64)>, first_chunk_nanos: i64) -> JvmEvents {
         let began_ms = first_chunk_nanos / 1_000_000;
-        let mut recorded = Recorded {
+        let mut events = JvmEvents {
             identity,
             start_ms: identity.map_or(began_ms, |(_, start_ms)| start_ms),
-            ..Recorded::default()
+            ..JvmEvents::default()
         };
-        recorded.settings.from_start =
-            identity.is_some() && began_ms.saturating_sub(recorded.start_ms) < START_UP_MS;
-        recorded
+        events.settings.from_start =
+            identity.is_some() && began_ms.saturating_sub(events.start_ms) < START_UP_MS;
+        events
     }
 
     pub fn setting(&mut self, event: &str, name: &str, value: &str) {
@@ -86,20 +87,20 @@ impl Recorded {
         }
     }
 
-    pub fn finish(mut self, recorder: &mut Recorder) {
-        if recorder.log.recording.is_some() {
-            recorder.start_next_run();
+    pub fn finish(mut self, builder: &mut LogBuilder) {
+        if builder.log.recording.is_some() {
+            builder.start_next_run();
         }
         let on_command_line = |flag: &String| flag.starts_with("-XX:StartFlightRecording");
         self.settings.from_start &= self.jvm.flags.iter().any(on_command_line);
-        let settings = recorder.log.recording.get_or_insert(self.settings.clone());
+        let settings = builder.log.recording.get_or_insert(self.settings.clone());
         settings.keep_what_is_shared(&self.settings);
         self.jvm.pid = self.identity.and_then(|(pid, _)| pid.try_into().ok());
         self.jvm.started_ms = self.identity.and_then(|(_, ms)| ms.try_into().ok());
         for (key, value) in &self.properties {
             self.jvm.set_property(key, value);
         }
-        recorder.jvm = self.jvm;
+        builder.jvm = self.jvm;
 
         self.compiled.sort_by_key(|c| (c.time_ms, c.code.id));
         for Compiled {
@@ -109,15 +110,15 @@ impl Recorded {
         } in self.compiled
         {
             let (id, tier) = (code.id, code.tier);
-            recorder.line += 1;
+            builder.line += 1;
             if !succeeded {
                 let reason = self.failures.remove(&id);
-                recorder.failed(code, time_ms, reason.unwrap_or("no reason given".into()));
+                builder.failed(code, time_ms, reason.unwrap_or("no reason given".into()));
                 continue;
             }
-            recorder.compiled(code, time_ms);
+            builder.compiled(code, time_ms);
             let calls = self.calls.remove(&id).unwrap_or_default();
-            if let Some(compilation) = recorder.compilation(id).filter(|_| self.settings.inlining) {
+            if let Some(compilation) = builder.compilation(id).filter(|_| self.settings.inlining) {
                 compilation.calls = Some(totals(&calls));
                 let costly = calls
                     .into_iter()
@@ -129,19 +130,19 @@ impl Recorded {
         let mut traps: Vec<_> = self.traps.into_values().collect();
         traps.sort_by_key(|(first, _)| first.time_ms);
         for (trap, count) in traps {
-            recorder.line += 1;
-            let at = recorder.moment(trap.time_ms);
-            let known = recorder.compilation(trap.code.id).map(|c| c.code.clone());
+            builder.line += 1;
+            let at = builder.moment(trap.time_ms);
+            let known = builder.compilation(trap.code.id).map(|c| c.code.clone());
             let code = known.unwrap_or(trap.code);
-            recorder.log.traps.push(Trap {
+            builder.log.traps.push(Trap {
                 code: code.clone(),
                 first: at,
                 site: trap.site.clone(),
                 reason: trap.reason.clone(),
                 count,
             });
-            if trap.discards && recorder.first_invalidation(code.id) {
-                recorder.log.invalidations.push(Invalidation {
+            if trap.discards && builder.first_invalidation(code.id) {
+                builder.log.invalidations.push(Invalidation {
                     code,
                     at,
                     cause: Cause::Deoptimized,

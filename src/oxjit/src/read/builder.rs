@@ -1,14 +1,13 @@
-//! Collects events from either reader, and decides why code was invalidated.
+//! Builds the log from the events of any reader, and decides why code was invalidated.
 
 use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::code::{C2, Code, Site};
 use crate::error::ReadError;
 use crate::jvm::{self, CacheFull, Jvm};
-use crate::model::{
-    Ban, C2, Cause, Code, Compilation, Format, Invalidation, Log, Moment, Site, Trap,
-};
+use crate::model::{Ban, Cause, Compilation, Format, Invalidation, Log, Moment, Trap};
 use crate::name::{Name, Names};
 use crate::pattern::Pattern;
 
@@ -61,7 +60,7 @@ struct Run {
 }
 
 #[derive(Default)]
-pub struct Recorder {
+pub struct LogBuilder {
     pub log: Log,
     pub names: Names,
     /// The number of the line being read, from 1.
@@ -77,11 +76,11 @@ pub struct Recorder {
     run: Run,
 }
 
-impl Recorder {
-    pub fn new(trees: Option<Pattern>) -> Recorder {
-        Recorder {
+impl LogBuilder {
+    pub fn new(trees: Option<Pattern>) -> LogBuilder {
+        LogBuilder {
             trees: trees.map(|pattern| [pattern.anywhere(), pattern]),
-            ..Recorder::default()
+            ..LogBuilder::default()
         }
     }
 
@@ -171,7 +170,7 @@ impl Recorder {
     }
 
     /// For logs that omit failures. When C2 gives up, HotSpot falls back to tier 1, with the
-    /// profiling code that C2's would have replaced still in use. Call before recording `next`.
+    /// profiling code that C2's would have replaced still in use. Call before adding `next`.
     pub fn infer_c2_failure(&mut self, next: &Code) {
         let earlier = self.run.by_slot.get(&Slot::new(next, None));
         let Some(&[.., profiling, optimized]) = earlier.map(Vec::as_slice) else {
@@ -215,7 +214,7 @@ impl Recorder {
         self.run.latest_trap = Some(index);
     }
 
-    /// Records "made not entrant". `stated` is the reason that JDK 25 adds.
+    /// Adds "made not entrant". `stated` is the reason that JDK 25 adds.
     pub fn invalidated(
         &mut self,
         code: Code,
@@ -281,8 +280,8 @@ impl Recorder {
     }
 
     pub fn finish(mut self) -> Result<Log, ReadError> {
-        let recorded = self.log.recording.is_some();
-        if recorded || !self.run_is_empty() {
+        let from_jfr = self.log.recording.is_some();
+        if from_jfr || !self.run_is_empty() {
             self.start_next_run();
         }
         if self.run_number == 0 {
@@ -295,7 +294,7 @@ impl Recorder {
         let lowest_id = log.compilations.iter().map(|c| c.code.id).min();
         // An XML log shows by its header that it is whole, even if nothing was compiled.
         let is_text = log.format != Format::LogCompilation;
-        log.gaps.starts_late |= !recorded && lowest_id.map_or(is_text, |id| id > MAX_FIRST_ID);
+        log.gaps.starts_late |= !from_jfr && lowest_id.map_or(is_text, |id| id > MAX_FIRST_ID);
         log.compilations.sort_unstable_by_key(|c| c.at);
         log.invalidations
             .sort_by_key(|invalidation| invalidation.at);
