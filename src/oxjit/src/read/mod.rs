@@ -67,3 +67,5 @@ pub fn logs_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
 
 #[cfg(test)]
 mod fuzz;
+#[cfg(test)]
+mod made_up;

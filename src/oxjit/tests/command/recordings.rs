@@ -262,3 +262,66 @@ fn record_leaves_a_process_that_is_no_jvm_alone() {
         "{reply:?}"
     );
 }
+
+/// Where the metadata's count of strings starts: after its size, type, start, duration and id.
+#[cfg(target_os = "linux")]
+fn string_count_at(recording: &[u8]) -> usize {
+    let metadata = u64::from_be_bytes(recording[24..32].try_into().unwrap()) as usize;
+    (0..5).fold(metadata, |at, _| {
+        let more = recording[at..]
+            .iter()
+            .take(8)
+            .take_while(|byte| **byte >= 0x80);
+        at + more.count() + 1
+    })
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_damaged_recording_gets_exit_2_and_its_cause_in_little_memory() {
+    for jdk in Jdk::all() {
+        let dir = TempDir::new().unwrap();
+        output(
+            &jdk,
+            &dir,
+            "-XX:StartFlightRecording=filename=r,settings=profile",
+            "none cured 0",
+        );
+        let whole = fs::read(dir.path().join("r")).unwrap();
+        let report = |at: usize, damage: &[u8]| {
+            let mut bytes = whole.clone();
+            bytes[at..at + damage.len()].copy_from_slice(damage);
+            fs::write(dir.path().join("damaged"), bytes).unwrap();
+            let mut capped = Command::new("sh");
+            capped.args(["-c", "ulimit -v 262144 && exec \"$0\" report damaged"]);
+            let reply = capped
+                .arg(&*crate::program::OXJIT)
+                .current_dir(&dir)
+                .output()
+                .unwrap();
+            (
+                reply.status.code(),
+                String::from_utf8(reply.stderr).unwrap(),
+            )
+        };
+        assert_eq!(report(0, b"").0, Some(0));
+        let (count, most) = (string_count_at(&whole), b"\xff\xff\xff\xff\x0f");
+        for (at, damage, cause) in [
+            (count, &most[..], "a count of 4294967295"),
+            (count, b"\xff\xff\xff\xff\x07", "a count of 2147483647"),
+            (68, most, "size 4294967295"),
+            (68, b"\0", "size 0"),
+            (4, b"\0\x09", "version 9"),
+            (8, most, "over the limit of 1 GiB"),
+            (12, b"\x3f", "ends inside its first chunk"),
+            (16, most, "constant pool is not where"),
+            (24, most, "metadata is not where"),
+        ] {
+            let (code, err) = report(at, damage);
+            assert!(
+                code == Some(2) && err.contains(cause),
+                "{cause}: {code:?} {err}"
+            );
+        }
+    }
+}
