@@ -48,6 +48,8 @@ pub struct Compilation {
     pub code: Code,
     pub at: Moment,
     pub failure: Option<Name>,
+    /// The size of its instructions. Only XML gives it.
+    pub machine_bytes: Option<u32>,
     /// What became of each call, or `None` if the log does not tie calls to this compilation.
     pub calls: Option<Box<[(Call, u32)]>>,
     /// In C2's code, the calls that may cost time.

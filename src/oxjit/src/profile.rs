@@ -28,8 +28,20 @@ pub struct MethodSamples {
 pub struct SiteSamples {
     pub site: Site,
     pub samples: u64,
+    /// The part of them in the call itself: at this very bytecode, or at the callee's entry.
+    pub at_call: u64,
     /// The callees that compiled code reached here by a real call.
     pub callees: HashMap<Name, u64>,
+}
+
+impl SiteSamples {
+    /// This callee's part of the samples in callees, or all if none names it.
+    pub fn part_of(&self, callee: &Name) -> f64 {
+        let all: u64 = self.callees.values().sum();
+        self.callees
+            .get(callee)
+            .map_or(1.0, |own| *own as f64 / all as f64)
+    }
 }
 
 type Key = (Name, Option<Name>, Option<u32>);
@@ -54,19 +66,22 @@ impl Profile {
     /// Takes one sample's frames, the innermost first. It reads no further than it needs to.
     pub fn add(&mut self, mut frames: impl Iterator<Item = (Site, Mode)>) {
         self.total += 1;
+        let mut depth = 0;
         let (owner, mode) = loop {
             let Some((site, mode)) = frames.next() else {
                 return;
             };
-            self.count_site(&site);
+            self.count_site(&site).at_call += u64::from(depth == 0);
+            depth += 1;
             if mode != Mode::Inlined {
                 break (site, mode);
             }
         };
         if let Some((caller, caller_mode)) = frames.next() {
-            let at_call = self.count_site(&caller);
+            let call = self.count_site(&caller);
+            call.at_call += u64::from(depth == 1 && owner.bci.is_none_or(|bci| bci == 0));
             if caller_mode != Mode::Interpreted {
-                *at_call.callees.entry(owner.method.clone()).or_default() += 1;
+                *call.callees.entry(owner.method.clone()).or_default() += 1;
             }
         }
         let method = self.methods.entry(key(&owner, None));
@@ -86,6 +101,7 @@ impl Profile {
         let entry = entry.or_insert_with(|| SiteSamples {
             site: site.clone(),
             samples: 0,
+            at_call: 0,
             callees: HashMap::default(),
         });
         entry.samples += 1;

@@ -5,20 +5,67 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::finding::{Finding, Kind};
-use super::limits;
-use super::megamorphic::{self, LOSSY_NOTE, gain, with_dropped};
-use super::run::{HOT_COUNT, RUNS_PER_COUNT, Run, SAMPLE_NS};
+use super::limits::{self, Size};
+use super::megamorphic::{self, LOSSY_NOTE, with_dropped};
+use super::run::{HOT_COUNT, Run};
+use super::saving::Cure;
 use crate::code::{C2, HUGE_METHOD_BYTES, Site};
 use crate::intrinsics::{self, Candidate};
-use crate::model::{CallSite, Format, Outcome};
+use crate::model::{CallSite, Compilation, Format, Outcome};
 use crate::name::Name;
 use crate::table::{count, grouped};
+
+/// What the compilations of one JVM say about the callees in it.
+#[derive(Default)]
+struct Callees<'a> {
+    /// C2's code for each method, in time order.
+    optimized: HashMap<(&'a Name, &'a Option<Name>), Vec<&'a Compilation>>,
+    /// The classes that have compiled code for a method of this name and descriptor.
+    classes: HashMap<(&'a str, &'a Option<Name>), HashSet<&'a str>>,
+    /// The counts of all the calls that are left in C2's last code.
+    all_calls: u64,
+}
+
+impl<'a> Callees<'a> {
+    fn add(&mut self, compilation: &'a Compilation) {
+        let code = &compilation.code;
+        if code.tier == C2 && !code.osr {
+            self.optimized
+                .entry((&code.method, &code.signature))
+                .or_default()
+                .push(compilation);
+        }
+        if let Some((class, name)) = code.method.as_str().split_once("::") {
+            self.classes
+                .entry((name, &code.signature))
+                .or_default()
+                .insert(class);
+        }
+    }
+
+    /// The size of the code that the callee had when `caller` was compiled.
+    fn machine_bytes(&self, callee: &Site, caller: &Compilation) -> Option<u32> {
+        let all = self.optimized.get(&(&callee.method, &callee.signature))?;
+        all[..all.partition_point(|code| code.at < caller.at)]
+            .last()?
+            .machine_bytes
+    }
+
+    fn overrides(&self, callee: &Site) -> usize {
+        let name = callee.method.as_str().rsplit("::").next().unwrap_or("");
+        self.classes
+            .get(&(name, &callee.signature))
+            .map_or(0, HashSet::len)
+    }
+}
 
 pub fn find(run: &Run) -> Vec<Finding> {
     // Only the last code for each method and loop is what the program went on with.
     let mut latest = HashMap::default();
     let mut long_running = HashSet::default();
+    let mut callees = Callees::default();
     for c in run.compilations.iter().filter(|c| c.compiled_bytecode()) {
+        callees.add(c);
         if c.code.osr {
             long_running.insert((&c.code.method, &c.code.signature));
         }
@@ -31,9 +78,11 @@ pub fn find(run: &Run) -> Vec<Finding> {
     // Of two compilations that show a fault equally, the newer one is reported.
     let mut latest: Vec<_> = latest.into_values().collect();
     latest.sort_by_key(|compilation| Reverse(compilation.code.id));
+    let calls = latest.iter().flat_map(|compilation| &compilation.costly);
+    callees.all_calls = calls.map(|call| call.count_here).sum();
     for compilation in latest {
         for call in &compilation.costly {
-            let Some(mut finding) = examine(run, call) else {
+            let Some(mut finding) = examine(run, &callees, compilation, call) else {
                 continue;
             };
             // Beside a loop that runs long enough for OSR, the call costs nothing.
@@ -96,7 +145,9 @@ fn one_for_each_cure(mut findings: Vec<Finding>) -> Vec<Finding> {
         let index = *by_callee.entry(key).or_insert(kept.len());
         match kept.get_mut(index) {
             Some((first, others)) => {
-                (first.cost, *others) = (first.cost + finding.cost, *others + 1)
+                first.cost += finding.cost;
+                first.share = first.share.zip(finding.share).map(|(a, b)| a + b);
+                *others += 1;
             }
             None => kept.push((finding, 0)),
         }
@@ -110,7 +161,7 @@ fn one_for_each_cure(mut findings: Vec<Finding>) -> Vec<Finding> {
     with_others.collect()
 }
 
-fn examine(run: &Run, call: &CallSite) -> Option<Finding> {
+fn examine(run: &Run, callees: &Callees, caller: &Compilation, call: &CallSite) -> Option<Finding> {
     let at_site = run.jvm.profile.at(&call.site);
     let samples = run.is_sampled().then(|| at_site.map_or(0, |at| at.samples));
     let dispatches =
@@ -126,8 +177,10 @@ fn examine(run: &Run, call: &CallSite) -> Option<Finding> {
     let candidate = intrinsics::candidate(&callee.method, || callee.signature.clone());
     let mut finding = match (&call.outcome, candidate) {
         (_, Some(candidate)) => missed_intrinsic(run, call, candidate),
-        _ if dispatches => megamorphic::from_call(call, at_site)?,
-        (Outcome::Refused(why), _) => not_inlined(run, callee, why)?,
+        _ if dispatches => megamorphic::from_call(call, at_site, callees.overrides(callee))?,
+        (Outcome::Refused(why), _) => {
+            not_inlined(run, callee, why, callees.machine_bytes(callee, caller))?
+        }
         _ => return None,
     };
     let heat = [
@@ -140,18 +193,37 @@ fn examine(run: &Run, call: &CallSite) -> Option<Finding> {
     if weight != samples {
         finding.evidence += LOSSY_NOTE;
     }
-    let (ns, part) = gain(finding.kind);
-    finding.cost = match weight {
-        Some(weight) => weight as f64 * SAMPLE_NS * part,
-        None => call.count_here as f64 * RUNS_PER_COUNT * ns,
+    let cure = match finding.kind {
+        Kind::MissedIntrinsic => Cure::INTRINSIC,
+        Kind::Megamorphic => Cure::DIRECT_CALL,
+        _ => Cure::inlining(finding.bytecode_bytes, finding.machine_code_bytes),
     };
+    let saving = match weight {
+        Some(weighted) => {
+            // The samples that Flight Recorder drops are those of the call itself.
+            let bounded = finding.kind != Kind::MissedIntrinsic && weight == samples;
+            let at_call = at_site.filter(|_| bounded).map(|at| at.at_call);
+            // A site with two receivers has the samples of both.
+            let part = at_site
+                .filter(|_| !dispatches)
+                .map_or(1.0, |at| at.part_of(&callee.method));
+            cure.by_samples(run, weighted as f64 * part, at_call)
+        }
+        None => cure.by_counts(call.count_here, callees.all_calls),
+    };
+    (finding.cost, finding.share) = (saving.ns, Some(saving.share));
     (finding.count, finding.samples) = (call.count, samples);
     finding.callee = Some(callee.method.clone());
     (finding.site, finding.whole_jvm) = (Some(call.site.clone()), false);
     Some(finding)
 }
 
-fn not_inlined(run: &Run, callee: &Site, reason: &Name) -> Option<Finding> {
+fn not_inlined(
+    run: &Run,
+    callee: &Site,
+    reason: &Name,
+    machine_code: Option<u32>,
+) -> Option<Finding> {
     let bytes = callee
         .bytes
         .or_else(|| run.jvm.sources.locate(callee).bytes);
@@ -159,7 +231,12 @@ fn not_inlined(run: &Run, callee: &Site, reason: &Name) -> Option<Finding> {
     if bytes > Some(HUGE_METHOD_BYTES) && run.jvm.switch("DontCompileHugeMethods") != Some(false) {
         return None;
     }
-    let obstacle = limits::obstacle(reason.as_str(), &callee.method, run.jvm)?;
+    let machine_code = machine_code.filter(|_| reason.as_str().starts_with("already compiled"));
+    let size = Size {
+        bytecode: bytes,
+        machine_code,
+    };
+    let obstacle = limits::obstacle(reason.as_str(), &callee.method, size, run.jvm)?;
     let size = bytes.map_or("bytecode of unknown size".to_owned(), |bytes| {
         format!("{} bytes of bytecode", grouped(bytes.into()))
     });
@@ -168,6 +245,7 @@ fn not_inlined(run: &Run, callee: &Site, reason: &Name) -> Option<Finding> {
         evidence: format!("The callee has {size}; {}.", obstacle.cause),
         advice: obstacle.advice,
         bytecode_bytes: bytes,
+        machine_code_bytes: machine_code,
         limit: obstacle.limit,
         ..Finding::new(Kind::NotInlined, None, 0.0)
     })

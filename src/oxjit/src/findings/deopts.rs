@@ -11,6 +11,8 @@ use crate::words;
 const TRAP_NS: f64 = 10e3;
 /// Running slower code until the method is compiled again, and compiling it.
 const DISCARD_NS: f64 = 2e6;
+/// A site with this many traps has not settled, and would cost more in a longer run.
+const ENDLESS_TRAPS: u64 = 500;
 
 pub fn find(run: &Run) -> Vec<Finding> {
     let sites = summary::deopt_sites_among(run.traps, run.invalidations, 1);
@@ -40,7 +42,12 @@ fn finding(run: &Run, row: DeoptSite) -> Option<Finding> {
     if let Some(reason) = &row.reason {
         evidence += &format!(" The reason is {}.", words::reason(reason));
     }
+    let run_ms = run
+        .jvm
+        .end_ms
+        .filter(|ms| *ms > 0 && row.traps < ENDLESS_TRAPS);
     let finding = Finding {
+        share: run_ms.map(|ms| cost / (ms as f64 * 1e6)),
         title: "A site deoptimizes again and again".to_owned(),
         evidence,
         advice: advice(row.reason.as_ref().map_or("", |reason| reason.as_str())).to_owned(),

@@ -58,6 +58,18 @@ pub struct Finding {
     pub bytecode_bytes: Option<u32>,
     pub limit: Option<Limit>,
     pub receivers: Vec<Receiver>,
+    /// The size of the callee's machine code, where that kept it from being inlined.
+    pub machine_code_bytes: Option<u32>,
+    /// The call is a dispatch over many classes, of which no few are common.
+    pub by_design: bool,
+    /// The estimated saving, as a part of the JVM's samples.
+    pub saving_percent: Option<f64>,
+    /// Its cure is unlikely to pay, so it comes last and a report only counts it.
+    pub minor: bool,
+    /// The estimated saving as a part of the run, where there is a way to tell.
+    #[serde(skip)]
+    pub(super) share: Option<f64>,
+    /// The estimated saving in nanoseconds, which is only good for comparing findings.
     #[serde(skip)]
     pub(super) cost: f64,
     /// It affects all code, so no filter hides it, even if it names a method as an example.
@@ -82,6 +94,11 @@ impl Finding {
             bytecode_bytes: None,
             limit: None,
             receivers: Vec::new(),
+            machine_code_bytes: None,
+            by_design: false,
+            saving_percent: None,
+            minor: false,
+            share: None,
             cost,
         }
     }

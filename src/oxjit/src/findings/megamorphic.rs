@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::finding::{Finding, Kind, Receiver};
-use super::run::{HOT_COUNT, HOT_SAMPLES, Run, SAMPLE_NS};
+use super::run::{HOT_COUNT, HOT_SAMPLES, Run};
+use super::saving::Cure;
 use crate::model::CallSite;
 use crate::name::Name;
 use crate::profile::SiteSamples;
@@ -12,6 +13,15 @@ use crate::table::grouped;
 /// C2 inlines up to two receivers, or one that has this share of the calls, in percent.
 const MAJOR_RECEIVER_PERCENT: u64 = 90;
 const MAX_SHOWN_RECEIVERS: usize = 4;
+/// A dispatch over this many classes is by design, if a test for two of them would catch under
+/// `FEW_CALLS_PERCENT` of the calls.
+const MANY_CLASSES: usize = 6;
+const FEW_CALLS_PERCENT: u64 = 30;
+/// Fewer samples say nothing of how the time is spread over the callees.
+const MIN_CALLEE_SAMPLES: u64 = 20;
+const BY_DESIGN_ADVICE: &str = "Leave it. As in an interpreter or a visitor, no test for a few \
+    classes would catch most calls. Only fewer dispatches would help, as with larger operations \
+    or generated code.";
 const MEGAMORPHIC_ADVICE: &str = "Give each common receiver a call site of its own, with an \
     instanceof test or a copy of the caller, or sort the work by class.";
 
@@ -33,16 +43,13 @@ pub fn with_dropped(run: &Run, samples: u64, count: u64) -> u64 {
     }
 }
 
-/// What a cure may save: nanoseconds for each call, and a part of the samples.
-pub fn gain(kind: Kind) -> (f64, f64) {
-    match kind {
-        Kind::MissedIntrinsic => (20.0, 0.7),
-        Kind::Megamorphic => (6.0, 0.2),
-        _ => (3.0, 0.1),
-    }
-}
-
-pub fn from_call(call: &CallSite, at_site: Option<&SiteSamples>) -> Option<Finding> {
+/// `overrides` is how many compiled methods have the name and the descriptor of the callee.
+pub fn from_call(
+    call: &CallSite,
+    at_site: Option<&SiteSamples>,
+    overrides: usize,
+) -> Option<Finding> {
+    let sampled = at_site.map(sampled_receivers).unwrap_or_default();
     let (receivers, evidence) = match call.count {
         Some(total) => {
             let receivers = call.receivers.iter().cloned();
@@ -63,21 +70,55 @@ pub fn from_call(call: &CallSite, at_site: Option<&SiteSamples>) -> Option<Findi
             )
         }
         None => {
-            let receivers = at_site.map(sampled_receivers).unwrap_or_default();
-            let evidence = sampled_evidence(&receivers);
-            (receivers, format!("C2 left it a virtual call. {evidence}"))
+            let evidence = sampled_evidence(&sampled);
+            (
+                sampled.clone(),
+                format!("C2 left it a virtual call. {evidence}"),
+            )
         }
     };
-    Some(Finding {
-        title: format!(
-            "A hot call to {} is megamorphic",
-            call.callee.method.short()
-        ),
+    let by_design = match call.count {
+        // The two that HotSpot met first may be rare beside a third, which only samples show.
+        Some(total) => {
+            let known: u64 = receivers.iter().map(|receiver| receiver.count).sum();
+            overrides.max(sampled.len()) >= MANY_CLASSES
+                && known * 100 < total * FEW_CALLS_PERCENT
+                && !is_led_by(1, &sampled)
+        }
+        None => is_spread(&sampled),
+    };
+    Some(finding(
+        &call.callee.method.short(),
         evidence,
-        advice: MEGAMORPHIC_ADVICE.to_owned(),
         receivers,
+        by_design,
+    ))
+}
+
+fn finding(callee: &Name, evidence: String, receivers: Vec<Receiver>, by_design: bool) -> Finding {
+    let (how, advice) = match by_design {
+        true => (" by design", BY_DESIGN_ADVICE),
+        false => ("", MEGAMORPHIC_ADVICE),
+    };
+    Finding {
+        title: format!("A hot call to {callee} is megamorphic{how}"),
+        evidence,
+        advice: advice.to_owned(),
+        receivers,
+        by_design,
         ..Finding::new(Kind::Megamorphic, None, 0.0)
-    })
+    }
+}
+
+/// Whether the first `few` callees are known to have two thirds of the samples.
+fn is_led_by(few: usize, sampled: &[Receiver]) -> bool {
+    let among = |n| sampled.iter().take(n).map(|r| r.count).sum::<u64>();
+    let all = among(sampled.len());
+    all >= MIN_CALLEE_SAMPLES && among(few) * 3 >= all * 2
+}
+
+fn is_spread(sampled: &[Receiver]) -> bool {
+    sampled.len() >= MANY_CLASSES && !is_led_by(2, sampled)
 }
 
 /// Samples show a megamorphic call even if it was compiled before the recording began.
@@ -100,18 +141,19 @@ pub fn from_samples(run: &Run, at: &SiteSamples) -> Option<Finding> {
         return None;
     }
     let note = if weight > at.samples { LOSSY_NOTE } else { "" };
-    let cost = weight as f64 * SAMPLE_NS * gain(Kind::Megamorphic).1;
+    let at_call = (weight == at.samples).then_some(at.at_call);
+    let evidence = format!(
+        "{}. {}{note}",
+        run.share(at.samples),
+        sampled_evidence(&receivers)
+    );
+    let by_design = is_spread(&receivers);
     Some(Finding {
-        title: format!("A hot call to {} is megamorphic", Name::from(name)),
-        evidence: format!(
-            "{}. {}{note}",
-            run.share(at.samples),
-            sampled_evidence(&receivers)
-        ),
-        advice: MEGAMORPHIC_ADVICE.to_owned(),
+        site: Some(at.site.clone()),
+        whole_jvm: false,
         samples: Some(at.samples),
-        receivers,
-        ..Finding::new(Kind::Megamorphic, Some(at.site.clone()), cost)
+        cost: Cure::DIRECT_CALL.by_samples(run, weight as f64, at_call).ns,
+        ..finding(&Name::from(name), evidence, receivers, by_design)
     })
 }
 

@@ -1,8 +1,7 @@
 //! Finds what is likely to be slowing a program down, and ranks it.
 //!
-//! Each finding has an estimated cost in nanoseconds. The estimates are rough, so they order the
-//! findings and are never shown. They come from execution samples where a JVM has enough of them,
-//! and else from the counts in its XML log.
+//! Findings are ordered by an estimate of what their cure could save. It comes from execution
+//! samples where a JVM has enough of them, and else from the counts in its XML log.
 
 mod blind_spots;
 mod calls;
@@ -14,6 +13,7 @@ mod megamorphic;
 mod methods;
 mod rank;
 mod run;
+mod saving;
 mod tiers;
 
 pub use blind_spots::{blind_spot, unknown_owner};

@@ -5,9 +5,12 @@ use std::collections::hash_map::{Entry, HashMap};
 use serde::Serialize;
 
 use super::finding::Finding;
-use super::run::Run;
+use super::run::{Run, SAMPLE_NS};
 use super::{calls, deopts, methods};
 use crate::model::{Format, Log};
+
+/// A smaller saving is lost in the noise of timing a whole program.
+const MIN_SHARE: f64 = 0.01;
 
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,7 +23,7 @@ pub enum Ranking {
     Events,
 }
 
-/// The findings that are `wanted`, the most costly first.
+/// The findings that are `wanted`, the greatest saving first.
 ///
 /// A finding may stand for several places and names only one, so they are chosen before they are merged.
 pub fn find(log: &Log, wanted: impl Fn(&Finding) -> bool) -> Vec<Finding> {
@@ -42,14 +45,25 @@ pub fn find(log: &Log, wanted: impl Fn(&Finding) -> bool) -> Vec<Finding> {
         let found = [methods::find, deopts::find, calls::find].map(|find| find(&run));
         for mut finding in found.into_iter().flatten().filter(&wanted) {
             finding.runs.push(number);
+            judge(&run, &mut finding);
             all.push(finding);
         }
     }
     all.sort_by(|a, b| {
-        let by_cost = b.cost.total_cmp(&a.cost);
+        let by_cost = a.minor.cmp(&b.minor).then(b.cost.total_cmp(&a.cost));
         by_cost.then_with(|| (a.kind, &a.site, &a.title).cmp(&(b.kind, &b.site, &b.title)))
     });
     merged(all)
+}
+
+/// Decides whether the cure is worth trying. A fault of the whole JVM always is.
+fn judge(run: &Run, finding: &mut Finding) {
+    if run.is_sampled() && !finding.whole_jvm {
+        let share = (finding.cost / SAMPLE_NS / run.jvm.profile.total as f64).min(1.0);
+        finding.share = Some(share);
+        finding.saving_percent = Some((share * 1000.0).floor() / 10.0);
+    }
+    finding.minor = finding.by_design || finding.share.is_some_and(|share| share < MIN_SHARE);
 }
 
 /// Makes one finding of those that several JVMs share, as the forks of a benchmark do.

@@ -2,9 +2,9 @@
 
 use super::finding::Kind;
 use super::rank::find;
-use crate::code::Site;
+use crate::code::{C2, Code, Site};
 use crate::jvm::Jvm;
-use crate::model::{Format, Log, Settings};
+use crate::model::{CallSite, Compilation, Format, Log, Moment, Outcome, Settings};
 use crate::profile::Mode;
 
 /// The receivers that are reported for one call site whose callees have these samples.
@@ -52,4 +52,89 @@ fn samples_alone_show_a_megamorphic_call() {
     assert!(receivers([("B::m", 50), ("C::m", 50), ("D::m", 0)]).is_empty());
     assert!(receivers([("B::m", 90), ("C::m", 5), ("D::m", 5)]).is_empty());
     assert!(receivers([("B::m", 20), ("C::n", 50), ("D::m", 30)]).is_empty());
+}
+
+/// Adds samples in `callee` at `bci`, under a call from `A::run` at `call_bci`.
+fn sample(jvm: &mut Jvm, call_bci: u32, callee: &str, bci: u32, samples: usize) {
+    let frames = [(callee, bci), ("A::run", call_bci)]
+        .map(|(name, bci)| (Site::new(name.into(), Some(bci)), Mode::Compiled));
+    (0..samples).for_each(|_| jvm.profile.add(frames.clone().into_iter()));
+}
+
+fn refused(bci: u32, callee: &str) -> CallSite {
+    CallSite {
+        site: Site::new("A::run".into(), Some(bci)),
+        callee: Site {
+            bytes: Some(330),
+            ..Site::new(callee.into(), None)
+        },
+        outcome: Outcome::Refused("hot method too big".into()),
+        count: Some(9000),
+        count_here: 9000,
+        receivers: Box::default(),
+    }
+}
+
+#[test]
+fn a_call_is_ranked_by_its_own_cost_and_not_by_the_work_of_its_callee() {
+    let mut jvm = Jvm::default();
+    sample(&mut jvm, 1, "B::busy", 0, 2);
+    sample(&mut jvm, 1, "B::busy", 50, 698);
+    sample(&mut jvm, 2, "B::brief", 0, 100);
+    sample(&mut jvm, 2, "B::brief", 50, 200);
+    let code = Code {
+        id: 1,
+        method: "A::run".into(),
+        signature: None,
+        bytes: None,
+        tier: C2,
+        osr: false,
+        osr_bci: None,
+        native_wrapper: false,
+    };
+    let log = Log {
+        format: Format::LogCompilation,
+        jvms: vec![jvm],
+        compilations: vec![Compilation {
+            code,
+            at: Moment::default(),
+            failure: None,
+            machine_bytes: None,
+            calls: Some(Box::default()),
+            costly: [refused(1, "B::busy"), refused(2, "B::brief")].into(),
+            tree: None,
+        }],
+        ..Log::default()
+    };
+    let found = find(&log, |_| true);
+    let found: Vec<_> = found
+        .iter()
+        .map(|f| (f.samples, f.saving_percent, f.minor))
+        .collect();
+    assert_eq!(
+        found,
+        [(Some(300), Some(1.7), false), (Some(700), Some(0.2), true)]
+    );
+}
+
+#[test]
+fn samples_tell_a_wide_dispatch_from_one_with_two_common_receivers() {
+    for (common, by_design) in [(10, true), (200, false)] {
+        let mut jvm = Jvm::default();
+        for class in 0..8 {
+            let samples = if class < 2 { common } else { 10 };
+            sample(&mut jvm, 1, &format!("Node{class}::eval"), 0, samples);
+        }
+        let log = Log {
+            format: Format::FlightRecording,
+            recording: Some(Settings::default()),
+            jvms: vec![jvm],
+            ..Log::default()
+        };
+        let found: Vec<_> = find(&log, |_| true)
+            .iter()
+            .map(|f| (f.kind, f.by_design, f.minor))
+            .collect();
+        assert_eq!(found, [(Kind::Megamorphic, by_design, by_design)]);
+    }
 }

@@ -140,6 +140,7 @@ impl LogBuilder {
             code,
             at: self.moment(time_ms),
             failure: None,
+            machine_bytes: None,
             calls: None,
             costly: Box::default(),
             tree: None,

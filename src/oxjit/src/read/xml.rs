@@ -314,7 +314,14 @@ impl XmlReader {
             self.highest_c1_tier = self.highest_c1_tier.max(code.tier);
         }
         self.evidence.remove(&self.writer);
+        let (id, is_c2) = (code.id, code.tier == C2);
         builder.compiled(code, stamp.and_then(seconds_to_ms));
+        if is_c2 {
+            let [start, end] = attributes(tag, ["insts_offset", "stub_offset"]).map(number);
+            builder.compilation(id)?.machine_bytes = end
+                .zip(start)
+                .and_then(|(end, start)| end.checked_sub(start));
+        }
         Some(())
     }
 

@@ -31,7 +31,11 @@ impl Section {
             Ranking::SamplesAndCounts => "execution samples, or call counts in JVMs with too few",
             Ranking::Events => "their events alone, for want of counts or samples",
         };
-        let heading = match all.len() {
+        // Minor findings come last. They are shown only when all findings are asked for.
+        let (major, minor) = all.split_at(all.partition_point(|finding| !finding.minor));
+        let listed = if top == usize::MAX { all } else { major };
+        let heading = match listed.len() {
+            0 if !minor.is_empty() => "Findings: none that is likely to pay.".to_owned(),
             0 if blind.is_empty() => {
                 "Findings: none. Nothing here points to a JIT problem.".to_owned()
             }
@@ -39,10 +43,20 @@ impl Section {
             n if n > top => format!("Findings: the first {top} of {n}, ranked by {ranking}"),
             n => format!("Findings: {n}, ranked by {ranking}"),
         };
-        let shown = &all[..all.len().min(top)];
+        let shown = &listed[..listed.len().min(top)];
         let mut notes = Vec::new();
-        if shown.iter().any(Finding::is_in_jdk) && !all.iter().all(Finding::is_in_jdk) {
+        if shown.iter().any(Finding::is_in_jdk) && !listed.iter().all(Finding::is_in_jdk) {
             notes.push("--hide-jdk leaves out those in the JDK's own code.".to_owned());
+        }
+        if listed.len() < all.len() {
+            notes.push(minor_note(minor));
+        }
+        let is_call = |f: &Finding| matches!(f.kind, Kind::NotInlined | Kind::Megamorphic);
+        if findings::ranking(log) == Ranking::Counts && all.iter().any(is_call) {
+            notes.push(
+                "Counts only hint at what a call costs; `oxjit run --samples` measures it."
+                    .to_owned(),
+            );
         }
         notes.extend(recording_note(log));
         notes.extend(samples_note(log));
@@ -76,6 +90,23 @@ impl Section {
     }
 }
 
+fn minor_note(minor: &[Finding]) -> String {
+    let by_design = minor.iter().filter(|finding| finding.by_design).count();
+    let parts = [
+        (
+            minor.len() - by_design,
+            "finding",
+            "estimated to save under 1%",
+        ),
+        (by_design, "call", "found to be megamorphic by design"),
+    ];
+    let parts = parts.iter().filter(|(n, ..)| *n > 0);
+    let parts: Vec<_> = parts
+        .map(|(n, noun, rest)| format!("{} {rest}", count(*n, noun)))
+        .collect();
+    format!("Left out: {}. --top 0 shows all.", parts.join(", and "))
+}
+
 fn wrapped(label: &str, text: &str, out: &mut impl Write) -> io::Result<()> {
     let indent = " ".repeat(label.len());
     let options = textwrap::Options::new(WIDTH)
@@ -106,6 +137,14 @@ fn lines(log: &Log, finding: &Finding) -> Vec<(&'static str, String)> {
         ("Why", finding.evidence.clone()),
         ("Try", finding.advice.clone()),
     ]);
+    let gain = match finding.saving_percent {
+        _ if finding.by_design => None,
+        _ if finding.minor => Some("Under 1%, by estimate.".to_owned()),
+        percent => {
+            percent.map(|percent| format!("Up to {percent:.0}% of the samples, by estimate."))
+        }
+    };
+    lines.extend(gain.map(|gain| ("Gain", gain)));
     lines
 }
 

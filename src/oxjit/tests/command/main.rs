@@ -10,6 +10,7 @@ mod findings;
 mod jdk;
 mod notices;
 mod program;
+mod ranking;
 mod real_logs;
 mod recordings;
 mod run;
