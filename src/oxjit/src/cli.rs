@@ -1,4 +1,4 @@
-//! The command line. Doc comments here are the help text.
+//! The command line. Doc comments here are the help text, and `help/` has the longer notes.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -14,9 +14,10 @@ use crate::pattern::Pattern;
 /// Reads -XX:+LogCompilation, -XX:+PrintCompilation (with or without -XX:+PrintInlining),
 /// -Xlog:jit+compilation and flight recordings, plain or gzipped, from JDK 17, 21 and 25.
 #[derive(Parser)]
-#[command(name = "oxjit", version)]
+#[command(name = "oxjit", version, after_long_help = include_str!("help/oxjit.txt"))]
 pub enum Cli {
     /// Run a command with logging on in each JVM that it starts, keep the logs, and report on standard error
+    #[command(after_long_help = include_str!("help/run.txt"))]
     Run {
         /// Where to keep the log [default: oxjit-<number>.xml]
         #[arg(long, value_name = "FILE")]
@@ -31,6 +32,7 @@ pub enum Cli {
         command: Vec<OsString>,
     },
     /// Take a flight recording from a running JVM, keep it, and report
+    #[command(after_long_help = include_str!("help/record.txt"))]
     Record {
         /// The JVM's process id
         #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -45,6 +47,7 @@ pub enum Cli {
         view: View,
     },
     /// Explain a log or a flight recording
+    #[command(after_long_help = include_str!("help/report.txt"))]
     Report {
         /// The log, a folder of XML logs, or - for standard input, which is also the default in a pipe
         log: Option<PathBuf>,
@@ -58,6 +61,7 @@ pub enum Cli {
         view: View,
     },
     /// Test a log: exit 0 if all conditions hold, 1 if one fails, 2 if the log cannot tell
+    #[command(after_long_help = include_str!("help/check.txt"))]
     Check {
         /// The log, a folder of XML logs, or - for standard input, which is also the default in a pipe
         log: Option<PathBuf>,
@@ -68,6 +72,7 @@ pub enum Cli {
         conditions: Conditions,
     },
     /// Show what changed in tier, intrinsics and inlining between two runs
+    #[command(after_long_help = include_str!("help/diff.txt"))]
     Diff {
         /// The earlier log
         a: PathBuf,
@@ -107,7 +112,7 @@ pub struct View {
 
 #[derive(Args)]
 pub struct Top {
-    /// Rows to show in each list; 0 shows all [default: 10, and 5 findings]
+    /// Rows to show in each list; 0 shows all, minor findings too [default: 10, and 5 findings]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
 }

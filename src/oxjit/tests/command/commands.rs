@@ -248,3 +248,19 @@ fn the_page_draws_each_compilation_and_spares_the_log() {
     assert_eq!(oxjit(&dir, &["report", "log", "--html", "./log"]).code, 2);
     assert_eq!(fs::read_to_string(dir.path().join("log")).unwrap(), TEXT);
 }
+
+#[test]
+fn the_help_names_every_field_of_the_json() {
+    let help = piped(&["report", "--help"], "").out;
+    let (_, help) = help.split_once("JSON:").unwrap();
+    let words: Vec<_> = help
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .collect();
+    let report = json(XML);
+    let lists = ["findings", "compilations", "invalidations", "jvms", "tiers"];
+    for object in lists.iter().map(|list| &report[list][0]).chain([&report]) {
+        for field in object.as_object().unwrap().keys() {
+            assert!(words.contains(&field.as_str()), "{field}");
+        }
+    }
+}
