@@ -42,10 +42,9 @@ fn finding(run: &Run, row: DeoptSite) -> Option<Finding> {
     if let Some(reason) = &row.reason {
         evidence += &format!(" The reason is {}.", words::reason(reason));
     }
-    let run_ms = run
-        .jvm
-        .end_ms
-        .filter(|ms| *ms > 0 && row.traps < ENDLESS_TRAPS);
+    // Code that traps and is kept goes on trapping for as long as the program runs.
+    let settled = row.invalidations > 0 && row.traps < ENDLESS_TRAPS;
+    let run_ms = run.jvm.end_ms.filter(|ms| settled && *ms > 0);
     let finding = Finding {
         share: run_ms.map(|ms| cost / (ms as f64 * 1e6)),
         title: "A site deoptimizes again and again".to_owned(),

@@ -112,23 +112,25 @@ fn a_dispatch_that_a_few_tests_would_catch_is_not_by_design() {
 }
 
 #[test]
-fn a_few_traps_matter_only_in_a_short_run_and_endless_ones_in_any() {
-    let trap = "<uncommon_trap thread='1' reason='class_check' action='none' compile_id='1'>
+fn traps_that_ended_matter_only_in_a_short_run_and_endless_ones_in_any() {
+    let trap = "<uncommon_trap thread='1' reason='class_check' action='reinterpret' compile_id='1'>
         <jvms bci='3' method='A run ()V' bytes='9'/>\n</uncommon_trap>\n";
-    for (traps, seconds, minor) in [
-        (30, "0.010", false),
-        (30, "60.000", true),
-        (600, "60.000", false),
+    let discard = "<make_not_entrant thread='1' compile_id='1'/>\n";
+    for (traps, then, seconds, minor) in [
+        (30, discard, "0.010", false),
+        (30, discard, "60.000", true),
+        (30, "", "60.000", false),
+        (600, discard, "60.000", false),
     ] {
         let end = format!(
-            "{}<tty_done stamp='{seconds}'/>\n</tty>",
+            "{}{then}<tty_done stamp='{seconds}'/>\n</tty>",
             trap.repeat(traps)
         );
         let report = json(log(&[], "").replace("</tty>", &end));
         assert_eq!(
             first(&report, "deopt-loop")["minor"],
             minor,
-            "{traps} in {seconds}"
+            "{traps} {then} in {seconds}"
         );
     }
 }

@@ -13,7 +13,7 @@ use super::types::{Field, Layout, Type, Types};
 
 pub const MAGIC: &[u8] = b"FLR\0";
 pub const HEADER_BYTES: usize = 68;
-/// Holds the index to about 200 MiB. A chunk of the default size has under a tenth as many.
+/// Holds the index to about 200 MiB. They cannot fit in a chunk of the default size.
 const MAX_CONSTANTS: usize = 7_000_000;
 
 // The two types of event that the metadata does not describe.
