@@ -77,7 +77,7 @@ fn a_later_log_in_another_format_is_never_dropped_in_silence() {
 }
 
 #[test]
-fn output_that_only_looks_like_part_of_a_record_leaves_the_log_complete() {
+fn output_that_only_looks_like_part_of_an_entry_leaves_the_log_complete() {
     for words in ["Saved report.pdf (1200 bytes)\n", "3 tests passed"] {
         assert_eq!(json(format!("{TEXT}{words}"))["complete"], true, "{words}");
     }
@@ -86,7 +86,7 @@ fn output_that_only_looks_like_part_of_a_record_leaves_the_log_complete() {
 }
 
 #[test]
-fn records_survive_output_on_their_own_line() {
+fn entries_survive_output_on_their_own_line() {
     let prefixed: String = TEXT
         .lines()
         .map(|line| format!("[app] working...{line}\n"))

@@ -6,7 +6,9 @@
 mod bad_input;
 mod commands;
 mod faults;
+mod finding_rules;
 mod findings;
+mod inlining;
 mod jdk;
 mod notices;
 mod program;
@@ -14,4 +16,5 @@ mod ranking;
 mod real_logs;
 mod recordings;
 mod run;
+mod source_lines;
 mod support;

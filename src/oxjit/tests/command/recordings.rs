@@ -70,7 +70,7 @@ fn a_default_recording_finds_an_interpreted_method_and_owns_up_to_its_gaps() {
 
 #[test]
 fn a_recording_agrees_with_the_xml_of_the_same_run() {
-    // -Xbatch would slow the recorder's start-up. Without it, long queues would raise the thresholds.
+    // -Xbatch would slow Flight Recorder's start-up. Without it, long queues would raise the thresholds.
     let flags = "-XX:Tier3LoadFeedback=9999 -XX:Tier4LoadFeedback=9999 -XX:Tier3DelayOn=9999 \
         -XX:CompileCommand=BackgroundCompilation,Faults::*,false \
         -XX:PerMethodRecompilationCutoff=1 \
@@ -79,17 +79,17 @@ fn a_recording_agrees_with_the_xml_of_the_same_run() {
     for jdk in Jdk::all() {
         let dir = TempDir::new().unwrap();
         logged(&dir, &[], &java(&jdk, flags, "deopt-loop faulty 0"));
-        let [recorded, xml] = ["r", "log"]
+        let [from_jfr, xml] = ["r", "log"]
             .map(|file| oxjit(&dir, &["report", "--json", "--method", "Faults", file]).json());
         let compiled = |report: &Value| -> Vec<_> {
             let all = entries(&report["compilations"]);
             all.map(|c| ["id", "method", "signature", "tier", "osr"].map(|key| c[key].clone()))
                 .collect()
         };
-        assert_eq!(compiled(&recorded), compiled(&xml));
+        assert_eq!(compiled(&from_jfr), compiled(&xml));
         let time = |report: &Value| report["compilations"][0]["time_ms"].as_i64().unwrap();
-        assert!((time(&recorded) - time(&xml)).abs() < 1000);
-        let finding = first(&recorded, "deopt-loop");
+        assert!((time(&from_jfr) - time(&xml)).abs() < 1000);
+        let finding = first(&from_jfr, "deopt-loop");
         assert_eq!(finding["site"], first(&xml, "deopt-loop")["site"]);
         assert_eq!(
             json!([finding["site"]["line"], finding["count"]]),

@@ -89,3 +89,11 @@ pub fn gzipped(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     packer.write_all(bytes.as_ref()).unwrap();
     packer.finish().unwrap()
 }
+
+#[track_caller]
+pub fn assert_says(finding: &Value, key: &str, words: &str) {
+    assert!(
+        finding[key].as_str().unwrap().contains(words),
+        "{finding:#}"
+    );
+}
