@@ -35,7 +35,9 @@ impl Section {
         let (major, minor) = all.split_at(all.partition_point(|finding| !finding.minor));
         let listed = if top == usize::MAX { all } else { major };
         let heading = match listed.len() {
-            0 if !minor.is_empty() => "Findings: none that is likely to pay.".to_owned(),
+            0 if !minor.is_empty() => {
+                format!("Findings: none that is likely to pay, when ranked by {ranking}")
+            }
             0 if blind.is_empty() => {
                 "Findings: none. Nothing here points to a JIT problem.".to_owned()
             }
@@ -96,7 +98,7 @@ fn minor_note(minor: &[Finding]) -> String {
         (
             minor.len() - by_design,
             "finding",
-            "estimated to save under 1%",
+            "estimated to save under 1% each",
         ),
         (by_design, "call", "found to be megamorphic by design"),
     ];

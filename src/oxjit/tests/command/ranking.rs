@@ -83,7 +83,7 @@ fn an_interpreters_dispatch_is_megamorphic_by_design_and_does_not_lead() {
     );
     let out = squeezed(&piped(&["report"], &log).out);
     assert!(
-        out.contains("Findings: none that is likely to pay."),
+        out.contains("Findings: none that is likely to pay, when ranked by the call counts"),
         "{out}"
     );
     assert!(
