@@ -1,6 +1,7 @@
 //! Finds sites that deoptimize again and again.
 
-use super::{Finding, Kind, Run, SAMPLE_NS};
+use super::finding::{Finding, Kind};
+use super::run::{Run, SAMPLE_NS};
 use crate::model::Format;
 use crate::summary::{self, DeoptSite};
 use crate::table::grouped;
@@ -10,6 +11,8 @@ use crate::words;
 const TRAP_NS: f64 = 10e3;
 /// Running slower code until the method is compiled again, and compiling it.
 const DISCARD_NS: f64 = 2e6;
+/// A site with this many traps has not settled, and would cost more in a longer run.
+const ENDLESS_TRAPS: u64 = 500;
 
 pub fn find(run: &Run) -> Vec<Finding> {
     let sites = summary::deopt_sites_among(run.traps, run.invalidations, 1);
@@ -39,7 +42,11 @@ fn finding(run: &Run, row: DeoptSite) -> Option<Finding> {
     if let Some(reason) = &row.reason {
         evidence += &format!(" The reason is {}.", words::reason(reason));
     }
+    // Code that traps and is kept goes on trapping for as long as the program runs.
+    let settled = row.invalidations > 0 && row.traps < ENDLESS_TRAPS;
+    let run_ms = run.jvm.end_ms.filter(|ms| settled && *ms > 0);
     let finding = Finding {
+        share: run_ms.map(|ms| cost / (ms as f64 * 1e6)),
         title: "A site deoptimizes again and again".to_owned(),
         evidence,
         advice: advice(row.reason.as_ref().map_or("", |reason| reason.as_str())).to_owned(),

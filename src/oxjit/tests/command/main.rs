@@ -6,11 +6,15 @@
 mod bad_input;
 mod commands;
 mod faults;
+mod finding_rules;
 mod findings;
+mod inlining;
 mod jdk;
 mod notices;
 mod program;
+mod ranking;
 mod real_logs;
 mod recordings;
 mod run;
+mod source_lines;
 mod support;
