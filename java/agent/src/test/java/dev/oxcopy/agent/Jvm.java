@@ -20,6 +20,9 @@ record Jvm(int release, Path home) {
   /** Programs run with C1 alone unless given this, as most end before C2's work would be used. */
   static final String WITH_C2 = "-XX:TieredStopAtLevel=4";
 
+  /** What JDK 21 and later say of a call that Wine lacks. */
+  private static final String UNDER_WINE = "OpenJDK .* warning: Attempt to get process group .*\\R";
+
   /** A finished run. */
   record Run(int status, String out, String err) {
     /** The output of a run that succeeded and wrote nothing to standard error. */
@@ -46,7 +49,7 @@ record Jvm(int release, Path home) {
     Run finish() {
       try {
         assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("the program ends").isTrue();
-        return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
+        return new Run(process.exitValue(), Files.readString(out), Files.readString(err).replaceAll(UNDER_WINE, ""));
       } catch (IOException | InterruptedException e) {
         throw new AssertionError(e);
       } finally {

@@ -34,7 +34,7 @@ public final class Work {
 
   static void run() throws IOException {
     byte[] bytes = TEXT.getBytes(UTF_8);
-    Path file = Files.write(Files.createTempFile("work", ".txt"), bytes);
+    Path file = Files.write(Path.of("work.txt"), bytes);
     CharBuffer chars = CharBuffer.allocate(bytes.length);
     UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true);
     ByteBuffer encoded = ByteBuffer.allocate(3 * bytes.length);

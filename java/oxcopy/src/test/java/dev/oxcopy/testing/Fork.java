@@ -14,6 +14,9 @@ import java.util.concurrent.TimeUnit;
 public record Fork(int exitCode, String output) {
   public static final String TAG = "forks";
 
+  /** What JDK 21 and later say of a call that Wine lacks. */
+  private static final String UNDER_WINE = "OpenJDK .* warning: Attempt to get process group .*\\R";
+
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
@@ -52,7 +55,7 @@ public record Fork(int exitCode, String output) {
       Process process = builder.redirectOutput(log.toFile()).start();
       try {
         assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("%s ends", command).isTrue();
-        return new Fork(process.exitValue(), new String(Files.readAllBytes(log)));
+        return new Fork(process.exitValue(), new String(Files.readAllBytes(log)).replaceAll(UNDER_WINE, ""));
       } finally {
         process.destroyForcibly();
         // Windows may hold the file for a moment after the process has ended.

@@ -40,6 +40,7 @@ import java.util.concurrent.locks.StampedLock;
 import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is refused, and the builder's ways round it. */
@@ -95,7 +96,8 @@ class CopierRulesTest {
             new FileInputStream(file.toFile()),
             new RandomAccessFile(file.toFile(), "r"),
             FileChannel.open(file),
-            Selector.open(),
+            // On Windows a selector lists the network interfaces, which crashes the JDK under Wine.
+            OS.WINDOWS.isCurrentOs() ? FileChannel.open(file) : Selector.open(),
             Files.newBufferedReader(file),
             Files.newDirectoryStream(folder),
             new Socket(),
