@@ -77,6 +77,18 @@ class FleetTest {
         .allMatch(line -> line.contains("'dev/oxcopy/"));
   }
 
+  /** From JDK 22, only a downcall lets Rust reach the arrays under G1. */
+  @ParameterizedTest
+  @MethodSource("dev.oxcopy.agent.Jvm#all")
+  void bigCopiesReachRustWithNoOtherOption(Jvm jvm) throws IOException {
+    List<String> flags = new ArrayList<>(DifferentialTest.EAGER);
+    flags.addAll(
+        List.of(
+            agent("copies=java.nio.HeapByteBuffer," + Written.OPTION), "-XX:+UseG1GC", "-Xmx256m"));
+    jvm.run(folder, flags, Work.class).quiet();
+    assertThat(Written.in(folder).text()).containsPattern("bytes copied in Rust: \\d{8}");
+  }
+
   @Test
   void aSecurityManagerThatComesLaterFindsNoThreadToKill() {
     assumeTrue(Jvm.oldest().release() == 17);

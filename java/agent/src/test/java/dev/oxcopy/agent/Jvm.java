@@ -49,7 +49,10 @@ record Jvm(int release, Path home) {
     Run finish() {
       try {
         assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("the program ends").isTrue();
-        return new Run(process.exitValue(), Files.readString(out), Files.readString(err).replaceAll(UNDER_WINE, ""));
+        return new Run(
+            process.exitValue(),
+            Files.readString(out),
+            Files.readString(err).replaceAll(UNDER_WINE, ""));
       } catch (IOException | InterruptedException e) {
         throw new AssertionError(e);
       } finally {

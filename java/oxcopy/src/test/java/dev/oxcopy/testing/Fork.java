@@ -55,7 +55,8 @@ public record Fork(int exitCode, String output) {
       Process process = builder.redirectOutput(log.toFile()).start();
       try {
         assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("%s ends", command).isTrue();
-        return new Fork(process.exitValue(), new String(Files.readAllBytes(log)).replaceAll(UNDER_WINE, ""));
+        return new Fork(
+            process.exitValue(), new String(Files.readAllBytes(log)).replaceAll(UNDER_WINE, ""));
       } finally {
         process.destroyForcibly();
         // Windows may hold the file for a moment after the process has ended.

@@ -99,10 +99,10 @@ public final class Session implements Engine, Supplier<Snapshot> {
   }
 
   /** The library loads on another thread, while this one rewrites the JDK's classes. */
-  private void start(boolean downcalls) throws IOException, ReflectiveOperationException {
+  private void start(boolean linksEarly) throws IOException, ReflectiveOperationException {
     Linker linker = new Linker();
     linker.thread.start();
-    linker.submit(new Preparation(downcalls));
+    linker.submit(new Preparation(linksEarly));
     Installer hooks;
     List<Class<?>> rewritten;
     try {
@@ -130,17 +130,17 @@ public final class Session implements Engine, Supplier<Snapshot> {
   }
 
   private final class Preparation implements Runnable {
-    private final boolean downcalls;
+    private final boolean linksEarly;
 
-    Preparation(boolean downcalls) {
-      this.downcalls = downcalls;
+    Preparation(boolean linksEarly) {
+      this.linksEarly = linksEarly;
     }
 
     @Override
     public void run() {
       try {
-        if (!downcalls) {
-          Settings.current().forgoDowncalls();
+        if (!linksEarly) {
+          Settings.current().keepTextOnJni();
         }
         // Oxcopy.status() would tell too, but it sets up parts that the agent has no use for.
         String why = Library.isAvailable() ? null : Library.outcome().reason();

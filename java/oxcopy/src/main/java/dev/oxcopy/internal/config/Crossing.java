@@ -4,7 +4,6 @@ package dev.oxcopy.internal.config;
 public enum Crossing {
   DOWNCALL("they pin nothing"),
   JNI_BY_PROPERTY("set by the property"),
-  JNI_IN_AGENT("the agent links downcalls only before main, with wait"),
   JNI_ON_OLD_JDK("downcalls on arrays need JDK 22"),
   JNI_WITHOUT_ACCESS("a downcall would print a warning; add --enable-native-access");
 

@@ -40,6 +40,7 @@ public final class Settings {
 
   private Route route = Route.AUTO;
   private Crossing crossing = Crossing.JNI_BY_PROPERTY;
+  private boolean textOnJni;
   private String pins = "auto";
   private OptionalInt threads = OptionalInt.empty();
   private OptionalLong slice = OptionalLong.empty();
@@ -74,13 +75,16 @@ public final class Settings {
   }
 
   /**
-   * For the agent's own copy of the library, before it is loaded. Linking a downcall initializes
-   * many classes of the JDK, and a heap that fills meanwhile would lose them for good.
+   * For the agent's own copy of the library, if it sets text up late. Linking a downcall
+   * initializes many classes of the JDK, and a heap that fills meanwhile would lose them for good.
    */
-  public void forgoDowncalls() {
-    if (crossing == Crossing.DOWNCALL) {
-      crossing = Crossing.JNI_IN_AGENT;
-    }
+  public void keepTextOnJni() {
+    textOnJni = true;
+  }
+
+  /** Whether UTF-8 and the string methods cross by downcalls. */
+  public boolean textUsesDowncalls() {
+    return crossing.isDowncall() && !textOnJni;
   }
 
   /** What is wrong with a property, or null. The native library is then not loaded. */

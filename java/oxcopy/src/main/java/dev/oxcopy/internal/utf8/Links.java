@@ -54,7 +54,7 @@ final class Links {
     for (int index = 0; index < slots.length; index++) {
       slots[index] = new Slot(index);
     }
-    if (Settings.current().crossing().isDowncall()) {
+    if (Settings.current().textUsesDowncalls()) {
       linkDowncalls();
     }
   }

@@ -250,7 +250,7 @@ public final class StringRouter {
 
   private static void configure() {
     Settings.Route route = Settings.current().route();
-    boolean downcalls = Settings.current().crossing().isDowncall();
+    boolean downcalls = Settings.current().textUsesDowncalls();
     allInRust = route == Settings.Route.NATIVE;
     if (!allInRust) {
       boolean auto = route == Settings.Route.AUTO;

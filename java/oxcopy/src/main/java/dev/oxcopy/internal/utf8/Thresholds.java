@@ -20,7 +20,7 @@ final class Thresholds {
   static final int ENCODE_WIDE_FROM =
       from(
           Threshold.ENCODE_FROM,
-          Settings.current().crossing().isDowncall()
+          Settings.current().textUsesDowncalls()
               ? Utf8Defaults.ENCODE_WIDE_BY_DOWNCALL_FROM
               : Utf8Defaults.ENCODE_WIDE_FROM);
 

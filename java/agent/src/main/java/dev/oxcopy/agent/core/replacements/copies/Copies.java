@@ -44,6 +44,12 @@ abstract class Copies extends Replacement {
     return CopySites.options();
   }
 
+  /** From JDK 21 copies need downcalls, whose linking must not meet a full heap. */
+  @Override
+  public final boolean startsIdle() {
+    return false;
+  }
+
   @Override
   public final @Nullable String link() {
     CopyRouter.start();

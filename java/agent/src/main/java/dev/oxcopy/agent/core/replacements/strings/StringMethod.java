@@ -50,7 +50,7 @@ abstract class StringMethod extends Replacement {
   }
 
   static boolean hasDowncalls() {
-    return Settings.current().crossing().isDowncall();
+    return Settings.current().textUsesDowncalls();
   }
 
   /**

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * reason to decline a lenient one. An error makes the hook say so, as it hands over to the JDK.
  */
 final class FullHeap {
-  private static final boolean DOWNCALLS = Settings.current().crossing().isDowncall();
+  private static final boolean DOWNCALLS = Settings.current().textUsesDowncalls();
 
   /** Made now, as there will be no heap to make it with. */
   @SuppressWarnings("StaticAssignmentOfThrowable")
