@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.oxcopy.programs.Steady;
+import dev.oxcopy.programs.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
