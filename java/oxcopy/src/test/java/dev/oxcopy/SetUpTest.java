@@ -14,12 +14,14 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,7 +123,11 @@ class SetUpTest {
   @ParameterizedTest
   @CsvSource({"heap, cold", "stack, cold", "stack, status"})
   void firstCallsWithNoRoomBreakNothing(String lacking, String before) {
-    List<String> flags = List.of("-Xmx48m", "-Xss512k", "-XX:+UseSerialGC");
+    List<String> flags = new ArrayList<>(List.of("-Xmx48m", "-Xss512k", "-XX:+UseSerialGC"));
+    if (OS.WINDOWS.isCurrentOs() && before.equals("cold")) {
+      // Under Wine, the JVM outgrows Windows' reserve as it loads the first class, before any Rust.
+      flags.add("-XX:StackShadowPages=20");
+    }
     assertThat(Fork.run(Cramped.class, flags, lacking, before).success()).isEqualTo("all set up");
   }
 

@@ -111,7 +111,8 @@ public final class Steady {
   }
 
   private static void spend(Runnable work) {
-    while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < CPU_NANOS) {
+    long end = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() + CPU_NANOS;
+    while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < end) {
       for (int i = 0; i < 1000; i++) {
         work.run();
       }

@@ -1,6 +1,7 @@
 package dev.oxcopy.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.condition.OS;
 
 /** A finished run of a main class in a new JVM of this JDK. Tag its tests with {@link #TAG}. */
 public record Fork(int exitCode, String output) {
@@ -71,6 +73,9 @@ public record Fork(int exitCode, String output) {
 
   /** The output, once it is asserted that the run succeeded. */
   public String success() {
+    assumeFalse(
+        OS.WINDOWS.isCurrentOs() && output.contains("Failed to reserve enough address space"),
+        "ZGC can't start under Wine");
     assertThat(exitCode).as(output).isZero();
     return output.strip();
   }
