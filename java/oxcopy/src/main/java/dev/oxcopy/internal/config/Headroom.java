@@ -69,10 +69,22 @@ public final class Headroom {
 
   /** For a call that has no other way: throws the JVM's own error if there is no room. */
   public static void require() {
+    require(MIN_HEAP / 2);
+  }
+
+  /**
+   * The same before a class is first planned. That links lambdas, and the JVM keeps the error of
+   * one whose linking meets a full heap.
+   */
+  public static void requireForPlanning() {
+    require(MIN_HEAP / 16);
+  }
+
+  private static void require(int bytes) {
     requireStack();
     if (!hasHeap()) {
       // What fills the heap may be garbage, and only allocating tells.
-      trial = new byte[64][MIN_HEAP / 2 / 64];
+      trial = new byte[64][bytes / 64];
       trial = null;
     }
   }

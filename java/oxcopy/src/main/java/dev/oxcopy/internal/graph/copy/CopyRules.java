@@ -120,7 +120,7 @@ public final class CopyRules {
   }
 
   private CopyPlan learn(Object sample) {
-    Headroom.requireStack();
+    Headroom.requireForPlanning();
     Class<?> type = sample.getClass();
     boolean someShared = false;
     for (Object shared : sharedInstances) {

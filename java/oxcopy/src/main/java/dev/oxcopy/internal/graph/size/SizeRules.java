@@ -136,7 +136,7 @@ public final class SizeRules {
   }
 
   private SizePlan learn(Object sample) {
-    Headroom.requireStack();
+    Headroom.requireForPlanning();
     Class<?> type = sample.getClass();
     ClassRule last = null;
     for (ClassRule rule : classRules) {
