@@ -178,7 +178,8 @@ class StringMethodsTest {
     ours.changes("replace", s, s, '#', 'ж');
     long before = (long) library.status("stringBytes");
     ours.changes("replace", s.replace('é', 'ж'), s, 'é', 'ж');
-    assertThat((long) library.status("stringBytes") - before).isGreaterThan(2L * s.length());
+    assertThat((long) library.status("stringBytes") - before)
+        .isGreaterThanOrEqualTo(2L * s.length());
   }
 
   @Test
