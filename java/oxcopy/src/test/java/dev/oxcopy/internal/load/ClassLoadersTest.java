@@ -141,7 +141,8 @@ class ClassLoadersTest {
   @EnabledOnOs(OS.LINUX)
   void unloadingLeavesNoMappingAndNoGlobalReference() {
     // Soft references, such as the JDK's caches of method handles, would keep a loader alive.
-    List<String> flags = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
+    // A compilation that is queued or running holds JNI references of its own.
+    List<String> flags = List.of("-XX:SoftRefLRUPolicyMSPerMB=0", "-Xint");
     List<String> lines = Fork.run(Unloading.class, flags).success().lines().toList();
     // musl keeps as many as were in use at once, which are those of the last round at most.
     assertThat(lines.get(2))
