@@ -6,6 +6,8 @@
 #include <string.h>
 
 int __isnan(double value) { return value != value; }
+int __isnanf(float value) { return value != value; }
+int __isinff(float value) { return __builtin_isinf_sign(value); }
 int __isinf(double value) { return __builtin_isinf_sign(value); }
 void *__rawmemchr(const void *from, int byte) { return memchr(from, byte, PTRDIFF_MAX); }
 void *__sched_cpualloc(size_t cpus) { return malloc((cpus + 63) / 64 * 8); }
