@@ -11,7 +11,6 @@ public final class ClassFiles {
   /** The library's tests of which text is worth a call, where the hooks can see them. */
   public static final String TEXT_GUARDS = "java/lang/OxcopyText";
 
-  /** What the hooks read arrays with. */
   private ClassFiles() {}
 
   /** Takes an internal name. */
