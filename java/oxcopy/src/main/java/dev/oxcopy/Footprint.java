@@ -1,11 +1,13 @@
 package dev.oxcopy;
 
+import static dev.oxcopy.internal.graph.size.Figures.grouped;
+import static dev.oxcopy.internal.graph.size.Figures.padded;
+
 import dev.oxcopy.internal.graph.size.Json;
 import dev.oxcopy.internal.graph.size.SizeWalk;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
@@ -92,7 +94,7 @@ public final class Footprint {
       return Json.report("difference")
           .put("count", count)
           .put("bytes", bytes)
-          .put("rows", rows.stream().map(Footprint::toJson).toList())
+          .put("rows", rows, Footprint::toJson)
           .toString();
     }
 
@@ -106,7 +108,7 @@ public final class Footprint {
     }
 
     private static String signed(long number) {
-      return String.format(Locale.ROOT, "%+,d", number);
+      return (number < 0 ? "" : "+") + grouped(number);
     }
   }
 
@@ -119,9 +121,9 @@ public final class Footprint {
     mappedBytes = walk.mappedBytes();
     cutoff = cutoffOf(walk);
 
-    Comparator<Ranked> largestFirst =
-        Comparator.comparingLong(Ranked::bytes).reversed().thenComparingInt(Ranked::number);
-    PriorityQueue<Ranked> top = new PriorityQueue<>(largestFirst.reversed());
+    PriorityQueue<Ranked> top =
+        new PriorityQueue<>(
+            (a, b) -> a.bytes != b.bytes ? Long.compare(a.bytes, b.bytes) : b.number - a.number);
     Map<Class<?>, long[]> sums = new HashMap<>();
     for (int number = 0; number < count; number++) {
       Object object = walk.counted(number);
@@ -137,19 +139,30 @@ public final class Footprint {
       }
     }
     rows = rowsOf(sums);
-    largest = top.stream().sorted(largestFirst).map(ranked -> item(walk, ranked)).toList();
+    List<Item> items = new ArrayList<>();
+    while (!top.isEmpty()) {
+      items.add(0, item(walk, top.remove()));
+    }
+    largest = List.copyOf(items);
   }
 
   /** Each sum is a count and its bytes. */
   private static List<Row> rowsOf(Map<Class<?>, long[]> sums) {
-    return sums.entrySet().stream()
-        .map(sum -> new Row(sum.getKey(), sum.getValue()[0], sum.getValue()[1]))
-        .filter(row -> row.count() != 0 || row.bytes() != 0)
-        .sorted(
-            Comparator.comparingLong(Row::bytes)
-                .reversed()
-                .thenComparing(row -> row.type().getName()))
-        .toList();
+    List<Row> rows = new ArrayList<>();
+    sums.forEach((type, sum) -> rows.add(new Row(type, sum[0], sum[1])));
+    rows.removeIf(row -> row.count == 0 && row.bytes == 0);
+    rows.sort((a, b) -> a.type.getName().compareTo(b.type.getName()));
+    rows.sort((a, b) -> Long.compare(b.bytes, a.bytes));
+    return List.copyOf(rows);
+  }
+
+  private Row row(Class<?> type) {
+    for (Row row : rows) {
+      if (row.type == type) {
+        return row;
+      }
+    }
+    return new Row(type, 0, 0);
   }
 
   static @Nullable Cutoff cutoffOf(SizeWalk walk) {
@@ -172,7 +185,7 @@ public final class Footprint {
    * @param type the class
    */
   public long count(Class<?> type) {
-    return rows.stream().filter(row -> row.type() == type).mapToLong(Row::count).sum();
+    return row(type).count;
   }
 
   /** {@return the bytes of all the objects} */
@@ -186,7 +199,7 @@ public final class Footprint {
    * @param type the class
    */
   public long bytes(Class<?> type) {
-    return rows.stream().filter(row -> row.type() == type).mapToLong(Row::bytes).sum();
+    return row(type).bytes;
   }
 
   /**
@@ -258,8 +271,8 @@ public final class Footprint {
         .put("offHeapBytes", offHeapBytes)
         .put("mappedBytes", mappedBytes)
         .put("cutoff", toJson(cutoff))
-        .put("rows", rows.stream().map(Footprint::toJson).toList())
-        .put("largest", largest.stream().map(Footprint::toJson).toList())
+        .put("rows", rows, Footprint::toJson)
+        .put("largest", largest, Footprint::toJson)
         .toString();
   }
 
@@ -302,10 +315,6 @@ public final class Footprint {
   }
 
   private static String line(String count, String bytes, Object what) {
-    return String.format("%11s %15s  %s", count, bytes, what) + "\n";
-  }
-
-  private static String grouped(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
+    return padded(count, 11) + " " + padded(bytes, 15) + "  " + what + "\n";
   }
 }

@@ -1,12 +1,13 @@
 package dev.oxcopy;
 
+import static dev.oxcopy.internal.graph.size.Figures.padded;
+
 import dev.oxcopy.internal.graph.layout.Geometry;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import java.lang.constant.ClassDesc;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -59,7 +60,9 @@ public final class Layout {
     List<Part> all = new ArrayList<>();
     long end = Geometry.get().headerSize();
     all.add(plain(type, Kind.HEADER, 0, end));
-    for (Part part : contents.stream().sorted(Comparator.comparingLong(Part::offset)).toList()) {
+    List<Part> inOrder = new ArrayList<>(contents);
+    inOrder.sort((a, b) -> Long.compare(a.offset, b.offset));
+    for (Part part : inOrder) {
       if (part.offset() > end) {
         all.add(plain(type, Kind.GAP, end, part.offset() - end));
       }
@@ -146,10 +149,11 @@ public final class Layout {
 
   /** {@return the bytes in gaps and padding} */
   public long unusedBytes() {
-    return parts.stream()
-        .filter(part -> part.kind() == Kind.GAP || part.kind() == Kind.PADDING)
-        .mapToLong(Part::size)
-        .sum();
+    long unused = 0;
+    for (Part part : parts) {
+      unused += part.kind == Kind.GAP || part.kind == Kind.PADDING ? part.size : 0;
+    }
+    return unused;
   }
 
   @Override
@@ -158,9 +162,7 @@ public final class Layout {
     text.append(": ").append(size).append(measured ? " bytes" : " bytes, computed from its fields");
     text.append("\n offset    size");
     for (Part part : parts) {
-      text.append('\n');
-      text.append(
-          String.format(Locale.ROOT, "%7d %7d  %s", part.offset(), part.size(), label(part)));
+      text.append("\n" + padded(part.offset, 7) + " " + padded(part.size, 7) + "  " + label(part));
     }
     return text.toString();
   }

@@ -1,5 +1,9 @@
 package dev.oxcopy;
 
+import static dev.oxcopy.internal.graph.size.Figures.grouped;
+import static dev.oxcopy.internal.graph.size.Figures.padded;
+import static dev.oxcopy.internal.graph.size.Figures.percent;
+
 import dev.oxcopy.internal.graph.size.Json;
 import dev.oxcopy.internal.graph.size.Retention;
 import dev.oxcopy.internal.graph.size.SizeWalk;
@@ -8,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -147,7 +150,7 @@ public final class Retainers {
         .put("count", count)
         .put("bytes", bytes)
         .put("cutoff", Footprint.toJson(cutoff))
-        .put("nodes", all.stream().map(Retainers::toJson).toList())
+        .put("nodes", all, Retainers::toJson)
         .toString();
   }
 
@@ -171,7 +174,8 @@ public final class Retainers {
   }
 
   private String line(long retained, long objects, Object what) {
-    double share = bytes == 0 ? 100 : 100.0 * retained / bytes;
-    return String.format(Locale.ROOT, "%,15d %5.1f%% %,11d  %s", retained, share, objects, what);
+    return padded(grouped(retained), 15)
+        + (" " + padded(percent(retained, bytes), 6))
+        + (" " + padded(grouped(objects), 11) + "  " + what);
   }
 }

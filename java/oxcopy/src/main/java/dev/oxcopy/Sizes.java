@@ -1,6 +1,5 @@
 package dev.oxcopy;
 
-import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.Graphs;
 import dev.oxcopy.internal.graph.layout.Geometry;
 import dev.oxcopy.internal.graph.layout.Shape;
@@ -12,7 +11,6 @@ import dev.oxcopy.internal.graph.walk.FieldRule;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -48,7 +46,6 @@ public final class Sizes {
   // Made on first use, as a static initializer that fails would lose this class for good.
   private static @Nullable Meter plain;
   private static @Nullable Meter weighing;
-  private static volatile boolean reportsPrepared;
 
   private Sizes() {}
 
@@ -60,24 +57,6 @@ public final class Sizes {
       plain = meter;
     }
     return meter;
-  }
-
-  /** Reports use streams and formats. The first use of those, too, must come when there is room. */
-  private static void prepareReports() {
-    Graphs.prepare();
-    if (!reportsPrepared) {
-      Headroom.require();
-      Meter meter = plain();
-      Object[] roots = {new int[1], "<"};
-      Footprint footprint = new Footprint(meter.walk(roots, false));
-      Object[] reports = {
-        footprint,
-        footprint.toJson(),
-        new Retainers(meter.walk(roots, true), 1),
-        Layout.ofInstance("")
-      };
-      reportsPrepared = !Arrays.toString(reports).isEmpty();
-    }
   }
 
   /**
@@ -170,7 +149,7 @@ public final class Sizes {
    * @throws IllegalArgumentException for a primitive type or an interface
    */
   public static Layout layout(Class<?> type) {
-    prepareReports();
+    Graphs.prepare();
     if (type.isPrimitive() || type.isInterface()) {
       throw new IllegalArgumentException(type + " has no instances of its own");
     }
@@ -186,7 +165,7 @@ public final class Sizes {
    * @throws IllegalArgumentException if the class is not an array's, or the length is negative
    */
   public static Layout layout(Class<?> arrayType, int length) {
-    prepareReports();
+    Graphs.prepare();
     if (!arrayType.isArray() || length < 0) {
       throw new IllegalArgumentException("no array is a " + arrayType + " of length " + length);
     }
@@ -200,7 +179,7 @@ public final class Sizes {
    * @return the layout, whose size is always measured
    */
   public static Layout layoutOf(Object o) {
-    prepareReports();
+    Graphs.prepare();
     return Layout.ofInstance(o);
   }
 
@@ -265,7 +244,6 @@ public final class Sizes {
      * @return the count and bytes of each class, which tell if the walk was cut short
      */
     public Footprint footprint(@Nullable Object @Nullable ... roots) {
-      prepareReports();
       return new Footprint(walk(roots, false));
     }
 
@@ -276,7 +254,6 @@ public final class Sizes {
      * @return a tree of the biggest retainers, which tells if the walk was cut short
      */
     public Retainers retainers(@Nullable Object @Nullable ... roots) {
-      prepareReports();
       return new Retainers(walk(roots, true), maxRetainers);
     }
 

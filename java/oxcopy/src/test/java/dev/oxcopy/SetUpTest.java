@@ -1,16 +1,20 @@
 package dev.oxcopy;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxcopy.internal.load.Build;
 import dev.oxcopy.testing.Cramped;
 import dev.oxcopy.testing.EveryCall;
+import dev.oxcopy.testing.EveryGraph;
 import dev.oxcopy.testing.Fork;
 import dev.oxcopy.testing.Isolated;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
@@ -18,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -35,6 +40,7 @@ class SetUpTest {
   public static final class AfterStatus {
     public static void main(String[] args) {
       EveryCall calls = new EveryCall();
+      EveryGraph graph = new EveryGraph();
       Oxcopy.status();
       System.out.println("set up");
       for (int kind = 0; kind < EveryCall.KINDS; kind++) {
@@ -44,6 +50,10 @@ class SetUpTest {
         }
         System.out.println("called ".concat(Integer.toString(kind)));
       }
+      graph.reflect();
+      System.out.println("reflected");
+      graph.walk();
+      System.out.println("walked");
       System.setProperty("java.security.properties", args[0]);
       System.out.println(Security.getProperty("jdk.tls.disabledAlgorithms"));
     }
@@ -190,8 +200,35 @@ class SetUpTest {
         .noneMatch(line -> line.contains("/management/"));
     assertThat(initializers(log, "set up", "called 2")).isEmpty();
     // A graph's own classes can need more of the JDK, which a walk checks its room for.
-    assertThat(initializers(log, "called 2", "called 4"))
-        .noneMatch(line -> line.contains("oxcopy"));
+    assertThat(initializers(log, "called 2", "reflected"))
+        .noneMatch(line -> line.contains("oxcopy") && !line.contains("$Proxy"));
+    assertThat(initializers(log, "reflected", "walked")).isEmpty();
+    assertThat(log.subList(log.indexOf("reflected"), log.indexOf("walked")))
+        .noneMatch(line -> line.contains("$$Lambda"));
+  }
+
+  /** The JVM keeps the error of an {@code invokedynamic} whose linking meets a full heap. */
+  @Test
+  void theJarLinksNothingLazily() throws Exception {
+    try (FileSystem jar = FileSystems.newFileSystem(Path.of(Isolated.JAR.toURI()));
+        Stream<Path> files = Files.walk(jar.getPath("/"))) {
+      assertThat(files.filter(file -> file.toString().endsWith(".class")))
+          .hasSizeGreaterThan(100)
+          .allSatisfy(
+              file -> assertThat(file).content(ISO_8859_1).doesNotContain("BootstrapMethods"));
+    }
+  }
+
+  @Test
+  void recordsAreAsJavacWouldMakeThem() {
+    record Row(Class<?> type, long count, long bytes) {}
+    Footprint.Row row = new Footprint.Row(null, 1000, -2);
+    assertThat(row)
+        .hasToString(new Row(null, 1000, -2).toString())
+        .hasSameHashCodeAs(new Row(null, 1000, -2))
+        .isEqualTo(new Footprint.Row(null, 1000, -2))
+        .isNotIn(
+            new Footprint.Row(Row.class, 1000, -2), new Footprint.Row(null, 1000, 2), "", null);
   }
 
   /** A hidden class, whose name holds its address, is made anew if it fails. */

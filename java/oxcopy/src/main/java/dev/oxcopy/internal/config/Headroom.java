@@ -73,10 +73,10 @@ public final class Headroom {
   }
 
   /**
-   * The same before a class is first planned. That links lambdas, and the JVM keeps the error of
-   * one whose linking meets a full heap.
+   * The same before a class's fields, annotations or class file are read. That can run a class
+   * loader, and initialize a proxy class or a handler of URLs.
    */
-  public static void requireForPlanning() {
+  public static void requireForReflection() {
     require(MIN_HEAP / 16);
   }
 

@@ -5,6 +5,7 @@ import dev.oxcopy.internal.graph.copy.CopyRules;
 import dev.oxcopy.internal.graph.copy.CopyWalk;
 import dev.oxcopy.internal.graph.layout.Handles;
 import dev.oxcopy.internal.load.Library;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Hashtable;
@@ -66,13 +67,13 @@ public final class Graphs {
 
   /**
    * Copies a small graph, so that the JDK links and initializes what a copy uses of it while there
-   * is room: lambdas, each kind of handle, and the reading of class files.
+   * is room: its own lambdas, each kind of handle, and the reading of class files.
    */
   @SuppressWarnings("JdkObsolete") // Its handles are of a kind of their own.
   private static void rehearse() {
     Map<Object, Object> map = new Hashtable<>(Map.of(new Object[0], 1));
-    Object graph =
-        new Sample(new ArrayList<>(List.of(map, new HashMap<>(map), new ConcurrentHashMap<>(map))));
+    List<Object> parts = List.of(map, new HashMap<>(map), new ConcurrentHashMap<>(map));
+    Object graph = new Sample(new ArrayList<>(new ArrayDeque<>(parts)));
     Handles.get(new LinkedHashMap<>(), "accessOrder"); // No field above is a boolean.
     CopyWalk.over(new CopyRules(List.of(), List.of(), List.of()), Long.MAX_VALUE, graph);
   }
@@ -80,6 +81,17 @@ public final class Graphs {
   /** These have static initializers. Each name is one whole literal, which shading rewrites. */
   private static void initializeClasses() {
     String[] names = {
+      "java.lang.Byte$ByteCache",
+      "java.lang.Character$CharacterCache",
+      "java.lang.Long$LongCache",
+      "java.lang.Short$ShortCache",
+      "java.util.Arrays$LegacyMergeSort",
+      "java.util.Collections$EmptyIterator",
+      "java.util.ComparableTimSort",
+      "java.util.StringJoiner",
+      "java.util.TimSort",
+      "dev.oxcopy.Layout$Kind",
+      "dev.oxcopy.Layout$1",
       "dev.oxcopy.internal.graph.layout.Handles",
       "dev.oxcopy.internal.graph.layout.Shape",
       "dev.oxcopy.internal.graph.layout.Memory",
@@ -112,7 +124,8 @@ public final class Graphs {
       try {
         Class.forName(name, true, Graphs.class.getClassLoader());
       } catch (ClassNotFoundException minimizedAway) {
-        // No class that is left refers to it, or the compiler had no need to make it.
+        // No class that is left refers to it, the compiler had no need to make it, or this JDK
+        // lacks it.
       }
     }
   }

@@ -1,6 +1,5 @@
 package dev.oxcopy.internal.graph.copy;
 
-import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Custom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
@@ -120,7 +119,6 @@ public final class CopyRules {
   }
 
   private CopyPlan learn(Object sample) {
-    Headroom.requireForPlanning();
     Class<?> type = sample.getClass();
     boolean someShared = false;
     for (Object shared : sharedInstances) {

@@ -48,7 +48,7 @@ public final class Shape {
     // Reflection may run the application's class loader. Static initializers of ours describe only
     // classes of the JDK, and must not be failed by a check for room.
     if (!Types.isJdk(type)) {
-      Headroom.requireStack();
+      Headroom.requireForReflection();
     }
     List<Slot> slots = new ArrayList<>();
     if (type.getSuperclass() != null) {

@@ -108,7 +108,7 @@ public final class ClassCode {
     if (type.isHidden() || type.isArray() || Types.isJdk(type)) {
       return null;
     }
-    Headroom.requireStack();
+    Headroom.requireForReflection();
     String file = type.getName().replace('.', '/') + ".class";
     try (InputStream in = type.getModule().getResourceAsStream(file)) {
       return in == null ? null : Shape.codeFacts(in.readAllBytes());

@@ -2,6 +2,7 @@ package dev.oxcopy.internal.graph.size;
 
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one JSON object. The library has no dependencies, and needs no more of JSON than this. */
@@ -28,9 +29,9 @@ public final class Json {
     return member(name, String.valueOf(object));
   }
 
-  public Json put(String name, List<Json> objects) {
+  public <T> Json put(String name, List<T> items, Function<T, Json> toJson) {
     StringJoiner array = new StringJoiner(",", "[", "]");
-    objects.forEach(object -> array.add(object.toString()));
+    items.forEach(item -> array.add(toJson.apply(item).toString()));
     return member(name, array.toString());
   }
 
@@ -45,7 +46,8 @@ public final class Json {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       boolean plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<';
-      quoted.append(plain ? String.valueOf(c) : String.format("\\u%04x", (int) c));
+      quoted.append(
+          plain ? String.valueOf(c) : "\\u" + Integer.toHexString(0x10000 | c).substring(1));
     }
     return quoted.append('"').toString();
   }

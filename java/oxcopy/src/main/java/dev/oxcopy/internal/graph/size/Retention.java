@@ -72,8 +72,8 @@ public final class Retention {
 
   private List<Entry> pick(int limit) {
     Comparator<Integer> biggestFirst =
-        Comparator.<Integer>comparingLong(at -> bytes[at]).reversed().thenComparingInt(at -> at);
-    PriorityQueue<Integer> top = new PriorityQueue<>(biggestFirst.reversed());
+        (a, b) -> bytes[a] != bytes[b] ? Long.compare(bytes[b], bytes[a]) : a - b;
+    PriorityQueue<Integer> top = new PriorityQueue<>((a, b) -> biggestFirst.compare(b, a));
     for (int at = 1; at < tree.size; at++) {
       if (runs[at] < MAX_RUN && (top.size() < limit || bytes[at] > bytes[top.element()])) {
         top.add(at);
@@ -84,7 +84,9 @@ public final class Retention {
     }
     List<Entry> entries = new ArrayList<>();
     Map<Integer, Integer> indexes = new HashMap<>();
-    for (int at : top.stream().sorted(biggestFirst).toList()) {
+    List<Integer> inOrder = new ArrayList<>(top);
+    inOrder.sort(biggestFirst);
+    for (int at : inOrder) {
       int number = tree.node[at];
       int above = indexes.getOrDefault(shownAbove[at], -1);
       indexes.put(at, entries.size());

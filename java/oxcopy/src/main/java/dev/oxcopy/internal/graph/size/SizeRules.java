@@ -1,6 +1,5 @@
 package dev.oxcopy.internal.graph.size;
 
-import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Shape;
@@ -136,7 +135,6 @@ public final class SizeRules {
   }
 
   private SizePlan learn(Object sample) {
-    Headroom.requireForPlanning();
     Class<?> type = sample.getClass();
     ClassRule last = null;
     for (ClassRule rule : classRules) {

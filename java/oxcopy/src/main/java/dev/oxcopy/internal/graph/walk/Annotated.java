@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph.walk;
 
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Types;
 import java.lang.annotation.Annotation;
 import java.lang.annotation.Retention;
@@ -18,12 +19,14 @@ public final class Annotated {
    *     could never pass
    */
   public static Predicate<Class<?>> classes(Class<? extends Annotation> annotation) {
+    Headroom.require(); // The first annotation initializes dozens of classes.
     Retention retention = annotation.getAnnotation(Retention.class);
     if (retention == null || retention.value() != RetentionPolicy.RUNTIME) {
       throw new IllegalArgumentException(
           annotation.getName() + " can't be seen at run time; it needs @Retention(RUNTIME)");
     }
     return type -> {
+      Headroom.requireForReflection();
       Set<Class<?>> marked = Types.supertypes(type);
       marked.removeIf(at -> !at.isAnnotationPresent(annotation));
       return !marked.isEmpty();
