@@ -18,7 +18,7 @@ mod tiers;
 
 pub use blind_spots::{blind_spot, unknown_owner};
 pub use finding::{Finding, Kind};
-pub use rank::{Ranking, find, ranking};
+pub use rank::{MIN_PERCENT, Ranking, find, ranking};
 
 #[cfg(test)]
 mod tests;

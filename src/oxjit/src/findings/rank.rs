@@ -9,8 +9,8 @@ use super::run::{Run, SAMPLE_NS};
 use super::{calls, deopts, methods};
 use crate::model::{Format, Log};
 
-/// A smaller saving is lost in the noise of timing a whole program.
-const MIN_SHARE: f64 = 0.01;
+/// An estimate is an upper bound, and a smaller saving is lost in the noise of timing a whole program.
+pub const MIN_PERCENT: f64 = 3.0;
 
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -63,7 +63,10 @@ fn judge(run: &Run, finding: &mut Finding) {
         finding.share = Some(share);
         finding.saving_percent = Some((share * 1000.0).floor() / 10.0);
     }
-    finding.minor = finding.by_design || finding.share.is_some_and(|share| share < MIN_SHARE);
+    finding.minor = finding.by_design
+        || finding
+            .share
+            .is_some_and(|share| share * 100.0 < MIN_PERCENT);
 }
 
 /// Makes one finding of those that several JVMs share, as the forks of a benchmark do.

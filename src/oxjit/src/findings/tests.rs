@@ -61,11 +61,11 @@ fn sample(jvm: &mut Jvm, call_bci: u32, callee: &str, bci: u32, samples: usize) 
     (0..samples).for_each(|_| jvm.profile.add(frames.clone().into_iter()));
 }
 
-fn refused(bci: u32, callee: &str) -> CallSite {
+fn refused(bci: u32, callee: &str, bytes: u32) -> CallSite {
     CallSite {
         site: Site::new("A::run".into(), Some(bci)),
         callee: Site {
-            bytes: Some(330),
+            bytes: Some(bytes),
             ..Site::new(callee.into(), None)
         },
         outcome: Outcome::Refused("hot method too big".into()),
@@ -82,6 +82,7 @@ fn a_call_is_ranked_by_its_own_cost_and_not_by_the_work_of_its_callee() {
     sample(&mut jvm, 1, "B::busy", 50, 698);
     sample(&mut jvm, 2, "B::brief", 0, 100);
     sample(&mut jvm, 2, "B::brief", 50, 200);
+    sample(&mut jvm, 3, "B::tiny", 0, 250);
     let code = Code {
         id: 1,
         method: "A::run".into(),
@@ -101,7 +102,12 @@ fn a_call_is_ranked_by_its_own_cost_and_not_by_the_work_of_its_callee() {
             failure: None,
             machine_bytes: None,
             calls: Some(Box::default()),
-            costly: [refused(1, "B::busy"), refused(2, "B::brief")].into(),
+            costly: [
+                refused(1, "B::busy", 330),
+                refused(2, "B::brief", 330),
+                refused(3, "B::tiny", 60),
+            ]
+            .into(),
             tree: None,
         }],
         ..Log::default()
@@ -113,7 +119,11 @@ fn a_call_is_ranked_by_its_own_cost_and_not_by_the_work_of_its_callee() {
         .collect();
     assert_eq!(
         found,
-        [(Some(300), Some(1.7), false), (Some(700), Some(0.2), true)]
+        [
+            (Some(250), Some(5.0), false),
+            (Some(300), Some(1.3), true),
+            (Some(700), Some(0.1), true)
+        ]
     );
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
-use crate::findings::{self, Finding, Kind, Ranking};
+use crate::findings::{self, Finding, Kind, MIN_PERCENT, Ranking};
 use crate::model::Log;
 use crate::name::Name;
 use crate::table::{Table, count, grouped, row};
@@ -94,12 +94,9 @@ impl Section {
 
 fn minor_note(minor: &[Finding]) -> String {
     let by_design = minor.iter().filter(|finding| finding.by_design).count();
+    let small = format!("estimated to save under {MIN_PERCENT}% each");
     let parts = [
-        (
-            minor.len() - by_design,
-            "finding",
-            "estimated to save under 1% each",
-        ),
+        (minor.len() - by_design, "finding", small.as_str()),
         (by_design, "call", "found to be megamorphic by design"),
     ];
     let parts = parts.iter().filter(|(n, ..)| *n > 0);
@@ -141,7 +138,7 @@ fn lines(log: &Log, finding: &Finding) -> Vec<(&'static str, String)> {
     ]);
     let gain = match finding.saving_percent {
         _ if finding.by_design => None,
-        _ if finding.minor => Some("Under 1%, by estimate.".to_owned()),
+        _ if finding.minor => Some(format!("Under {MIN_PERCENT}%, by estimate.")),
         percent => {
             percent.map(|percent| format!("Up to {percent:.0}% of the samples, by estimate."))
         }

@@ -66,7 +66,7 @@ fn a_callee_that_is_compiled_already_has_its_size_its_limit_and_a_verdict() {
             fields(&json(&log)["findings"], &["machine_code_bytes", "limit"]),
             json!([[bytes, {"flag": "InlineSmallCode", "value": 2500}]])
         );
-        let out = squeezed(&piped(&["report"], &log).out);
+        let out = squeezed(&piped(&["report", "--top", "0"], &log).out);
         assert!(
             out.contains(&format!("about {shown} bytes")) && out.contains(verdict),
             "{out}"
