@@ -1,29 +1,25 @@
 package dev.oxcopy.programs;
 
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
+import java.nio.file.Path;
 
-/** The program behind {@code ./dev programs} and {@code ./dev programsDoc}. */
-@Command(
-    name = "oxcopy-programs",
-    subcommands = {MeasureCommand.class, Page.class})
+/**
+ * The program behind {@code ./dev programs} and {@code ./dev programsDoc}. The Gradle tasks declare
+ * the options, and pass each as a system property: {@code --filter} as {@code programs.filter}.
+ */
 public final class Main {
   private Main() {}
 
-  public static void main(String[] args) {
-    System.exit(execute(args));
-  }
-
-  static int execute(String... args) {
+  public static void main(String[] args) throws Exception {
     System.setProperty("java.awt.headless", "true");
-    return new CommandLine(new Main())
-        .setOverwrittenOptionsAllowed(true)
-        .setExecutionExceptionHandler(
-            (error, command, parsed) -> {
-              boolean badInput = error instanceof IllegalArgumentException;
-              command.getErr().println(badInput ? error.getMessage() : error);
-              return 1;
-            })
-        .execute(args);
+    try {
+      if (args[0].equals("page")) {
+        new Page(Path.of(args[1]), Path.of(args[2])).rewrite();
+      } else {
+        new MeasureCommand(name -> System.getProperty("programs." + name)).run();
+      }
+    } catch (IllegalArgumentException e) {
+      System.err.println(e.getMessage());
+      System.exit(1);
+    }
   }
 }

@@ -13,68 +13,52 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** Measures the chosen programs on the chosen JDKs, and stores and prints the results. */
-@Command(name = "measure")
-final class MeasureCommand implements Callable<Integer> {
-  @Option(names = "--agent", required = true)
-  private Path agent = Path.of("");
-
-  @Option(names = "--hello", description = "The jar of Hello, for start-up.")
-  private Path hello = Path.of("hello.jar");
-
-  @Option(names = "--java", description = "The launcher of each release that is installed.")
-  private Map<Integer, Path> launchers = new TreeMap<>();
-
-  @Option(names = "--jdk")
-  private List<Integer> releases = List.of(Runtime.version().feature());
-
-  @Option(names = "--filter")
-  private Pattern filter = Pattern.compile("");
-
-  @Option(names = "--pairs")
-  private int pairs = 3;
-
-  @Option(names = "--warm-up", description = "The most seconds that a warm-up may take.")
-  private double warmUpSeconds = 90;
-
-  @Option(names = "--profile", arity = "1", description = "Whether to profile each program too.")
-  private boolean profiles = true;
-
-  @Option(names = "--texts")
-  private @Nullable Path texts;
-
-  @Option(names = "--out")
-  private Path out = Path.of("build", "programs");
-
-  @Option(names = "--resume", arity = "0..1")
-  private boolean resume;
-
-  @Option(names = "--closing-lines", description = "A file for the summary of ./dev run.")
-  private @Nullable Path closingLines;
-
+final class MeasureCommand {
+  private final UnaryOperator<@Nullable String> options;
+  private final Pattern filter;
+  private final Path out;
+  private final int pairs;
   private final Set<String> withInputs = new HashSet<>();
   private final List<String> summary = new ArrayList<>();
 
-  @Override
-  public Integer call() throws Exception {
+  /** {@code options} gives the value of an option by its name, or null. */
+  MeasureCommand(UnaryOperator<@Nullable String> options) {
+    this.options = options;
+    filter = Pattern.compile(option("filter", ""));
+    out = Path.of(option("out", "build/programs"));
+    String number = option("pairs", "3");
+    if (!number.matches("[1-9]\\d{0,5}")) {
+      throw new IllegalArgumentException("--pairs must be a number, and at least 1.");
+    }
+    pairs = Integer.parseInt(number);
+  }
+
+  private String option(String name, String otherwise) {
+    return Objects.requireNonNullElse(options.apply(name), otherwise);
+  }
+
+  void run() throws Exception {
+    Path agent = Path.of(option("agent", ""));
+    String texts = options.apply("texts");
+    Map<Integer, Path> launchers = launchers();
     List<Catalog.Entry> programs = Catalog.ALL.stream().filter(p -> chosen(p.id())).toList();
-    checkOptions(programs);
+    checkOptions(programs, agent);
     Files.createDirectories(out);
     Path scratch = Files.createTempDirectory("oxcopy-programs");
     try {
-      Path folder = texts != null ? texts : MadeUpText.write(scratch.resolve("texts"));
-      for (int release : releases) {
+      Path folder = texts != null ? Path.of(texts) : MadeUpText.write(scratch.resolve("texts"));
+      for (int release : launchers.keySet()) {
         Site site = new Site(release, launchers.get(release), agent, folder, scratch);
         Setup setup = Host.setup(site);
         System.out.printf(
@@ -89,32 +73,42 @@ final class MeasureCommand implements Callable<Integer> {
     } finally {
       PathUtils.deleteDirectory(scratch);
     }
+    String closingLines = options.apply("closing-lines");
     if (closingLines != null) {
-      Files.write(closingLines, summary);
+      Files.write(Path.of(closingLines), summary);
     }
-    return 0;
   }
 
   private boolean chosen(String id) {
     return filter.matcher(id).find();
   }
 
-  private void checkOptions(List<Catalog.Entry> programs) {
-    String own = ProcessHandle.current().info().command().orElse("java");
-    launchers.putIfAbsent(Runtime.version().feature(), Path.of(own));
+  /** Of the chosen JDKs. The option {@code java21} gives the one that is installed for 21. */
+  private Map<Integer, Path> launchers() {
+    String own = Integer.toString(Runtime.version().feature());
+    Map<Integer, Path> launchers = new TreeMap<>();
+    for (String release : option("jdk", own).split(",", -1)) {
+      String running = release.equals(own) ? System.getProperty("java.home") + "/bin/java" : "";
+      String java = option("java" + release, running);
+      if (java.isEmpty()) {
+        throw new IllegalArgumentException("There is no JDK " + release + " here.");
+      }
+      launchers.put(Integer.valueOf(release), Path.of(java));
+    }
+    return launchers;
+  }
+
+  private void checkOptions(List<Catalog.Entry> programs, Path agent) {
     if (programs.isEmpty() && !chosen(StartUp.ID)) {
       List<String> ids = Catalog.ALL.stream().map(Catalog.Entry::id).toList();
       throw new IllegalArgumentException("--filter matches none of " + ids + " or " + StartUp.ID);
-    } else if (!launchers.keySet().containsAll(releases)) {
-      throw new IllegalArgumentException("--jdk must be one of " + launchers.keySet() + " here.");
     } else if (!Files.isRegularFile(agent)) {
       throw new IllegalArgumentException("The agent " + agent + " is not a file.");
-    } else if (pairs < 1) {
-      throw new IllegalArgumentException("--pairs must be at least 1.");
     }
   }
 
   private Optional<Result> kept(Path file, Setup setup) throws IOException {
+    boolean resume = Boolean.parseBoolean(options.apply("resume"));
     return resume ? Result.read(file).filter(old -> old.setup().equals(setup)) : Optional.empty();
   }
 
@@ -125,6 +119,8 @@ final class MeasureCommand implements Callable<Integer> {
     trials.removeIf(trial -> !trial.get(Side.JDK).warm());
     Map<Side, Prediction> predictions = new EnumMap<>(Side.class);
     kept(file, setup).ifPresent(old -> predictions.putAll(old.predictions()));
+    boolean profiles = Boolean.parseBoolean(option("profile", "true"));
+    double warmUpSeconds = Double.parseDouble(option("longest-warm-up", "90"));
     while (trials.size() < pairs) {
       if (withInputs.add(program.id())) {
         program.inputs().write(new Data(site.texts()), Files.createDirectories(site.inputs()));
@@ -171,6 +167,7 @@ final class MeasureCommand implements Callable<Integer> {
     Path file = Result.file(out, StartUp.ID, site.release());
     Result result = kept(file, setup).orElse(null);
     if (result == null) {
+      Path hello = Path.of(option("hello", ""));
       result = new Result(Result.FORMAT, setup, List.of(), Map.of(), StartUp.measure(site, hello));
       result.write(file);
     }

@@ -12,29 +12,25 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 /**
  * Rewrites the parts of a page that stand between {@code <!-- name -->} and {@code <!-- end -->}.
  */
-@Command(name = "page")
-final class Page implements Callable<Integer> {
+final class Page {
   private static final List<Integer> RELEASES = List.of(17, 21, 25);
 
-  @Parameters(index = "0")
-  private Path results = Path.of("");
-
-  @Parameters(index = "1")
-  private Path page = Path.of("");
-
+  private final Path results;
+  private final Path page;
   private final Set<String> machines = new LinkedHashSet<>();
   private final Set<String> jvms = new LinkedHashSet<>();
 
-  @Override
-  public Integer call() throws IOException {
+  Page(Path results, Path page) {
+    this.results = results;
+    this.page = page;
+  }
+
+  void rewrite() throws IOException {
     String text = fill(Files.readString(page), "speeds", speeds());
     text = fill(text, "predictions", predictions());
     text = fill(text, StartUp.ID, startUp());
@@ -42,7 +38,6 @@ final class Page implements Callable<Integer> {
     Files.writeString(
         page,
         fill(text, "setup", setup.formatted(String.join("; ", machines), String.join("; ", jvms))));
-    return 0;
   }
 
   private String fill(String text, String name, String part) {

@@ -19,23 +19,21 @@ class MeasureTest {
   private static final Path DOCS = Path.of(System.getProperty("test.root"), "docs");
 
   @Test
-  void aPairRunsUnderALiveAgentAndIsKeptOnlyByTheSameSetup(@TempDir Path out) throws IOException {
-    String agent = "--agent=" + System.getProperty("test.agent");
-    String[] command = {
-      "measure",
-      agent,
-      "--filter=log-search",
-      "--pairs=1",
-      "--warm-up=0",
-      "--resume",
-      "--out=" + out
-    };
+  void aPairRunsUnderALiveAgentAndIsKeptOnlyByTheSameSetup(@TempDir Path out) throws Exception {
+    Map<String, String> options =
+        Map.of(
+            "agent", System.getProperty("test.agent"),
+            "filter", "log-search",
+            "pairs", "1",
+            "longest-warm-up", "0",
+            "resume", "true",
+            "out", out.toString());
     Path file = Result.file(out, "log-search", Runtime.version().feature());
     Setup other = new Setup("another machine", "", List.of(), "", "");
     List<Map<Side, Run>> stored = List.of(trial(List.of(2L), List.of(1L)));
     new Result(Result.FORMAT, other, stored, Map.of(), Map.of()).write(file);
 
-    assertThat(Main.execute(command)).isZero();
+    new MeasureCommand(options::get).run();
     Result result = Result.read(file).orElseThrow();
     assertThat(result.trials()).hasSize(1);
     assertThat(result.sound()).isFalse();
@@ -45,7 +43,7 @@ class MeasureTest {
     assertThat(result.predictions()).containsOnlyKeys(Side.AGENT);
 
     new Result(Result.FORMAT, result.setup(), stored, Map.of(), Map.of()).write(file);
-    assertThat(Main.execute(command)).isZero();
+    new MeasureCommand(options::get).run();
     assertThat(Result.read(file).orElseThrow().trials()).isEqualTo(stored);
   }
 
@@ -89,8 +87,7 @@ class MeasureTest {
   void thePageSaysWhatTheStoredResultsDo(@TempDir Path folder) throws IOException {
     String page = Files.readString(DOCS.resolve("programs.md"));
     Path copy = Files.writeString(folder.resolve("page.md"), page.replaceAll("\\dx \\|", "? |"));
-    assertThat(Main.execute("page", DOCS.resolve("results/programs").toString(), copy.toString()))
-        .isZero();
+    new Page(DOCS.resolve("results/programs"), copy).rewrite();
     assertThat(Files.readString(copy)).as("./dev programsDoc writes it").isEqualTo(page);
   }
 
