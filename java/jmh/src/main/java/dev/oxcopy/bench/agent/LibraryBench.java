@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.StringValue;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.utf8.Texts;
 import java.io.IOException;
 import java.io.InputStream;
@@ -98,9 +99,7 @@ public class LibraryBench extends Texts {
   public void checkResult() throws IOException, ClassNotFoundException {
     AgentSuite.requireHook("java.lang.OxcopyGetBytes");
     String actual = (String) asText.run(0);
-    if (!actual.equals(strings()[0])) {
-      throw new AssertionError("the benchmark's result is wrong");
-    }
+    Check.that(actual.equals(strings()[0]));
   }
 
   /** Gives one whole message for each read. */

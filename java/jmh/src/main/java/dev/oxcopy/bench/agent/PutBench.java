@@ -1,5 +1,6 @@
 package dev.oxcopy.bench.agent;
 
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -35,8 +36,6 @@ public class PutBench {
 
   @TearDown
   public void check() {
-    if (!Arrays.equals(buffer.array(), bytes)) {
-      throw new AssertionError("the benchmark's result is wrong");
-    }
+    Check.that(Arrays.equals(buffer.array(), bytes));
   }
 }

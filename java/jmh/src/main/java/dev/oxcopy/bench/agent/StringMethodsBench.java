@@ -1,6 +1,7 @@
 package dev.oxcopy.bench.agent;
 
 import dev.oxcopy.Intrinsics;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.utf8.Texts;
 import java.util.Locale;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -118,9 +119,7 @@ public class StringMethodsBench extends Texts {
     turn = 0;
     int jdk = run();
     turn = 0;
-    if (jdk != routed()) {
-      throw new AssertionError("the benchmark's result is wrong");
-    }
+    Check.that(jdk == routed());
   }
 
   private int nextBatch() {

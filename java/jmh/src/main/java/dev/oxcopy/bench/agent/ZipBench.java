@@ -1,5 +1,6 @@
 package dev.oxcopy.bench.agent;
 
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.utf8.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -75,9 +76,7 @@ public class ZipBench extends Texts {
         result = in.readAllBytes();
       }
     }
-    if (!Arrays.equals(result, bytes()[turn])) {
-      throw new AssertionError("the benchmark's result is wrong");
-    }
+    Check.that(Arrays.equals(result, bytes()[turn]));
   }
 
   private int inflate(int room) throws DataFormatException {

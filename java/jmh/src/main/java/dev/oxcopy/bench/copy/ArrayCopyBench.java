@@ -3,6 +3,7 @@ package dev.oxcopy.bench.copy;
 import dev.oxcopy.Intrinsics;
 import dev.oxcopy.NativeIntrinsics;
 import dev.oxcopy.Oxcopy;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Floors;
 import dev.oxcopy.bench.Size;
 import java.util.Arrays;
@@ -44,13 +45,13 @@ public class ArrayCopyBench {
       gap = new byte[gaps.nextInt(4096)];
       dest = new int[length];
     }
-    Samples.check(Oxcopy.isNativeAvailable());
+    Check.that(Oxcopy.isNativeAvailable());
   }
 
   @TearDown
   public void check() {
     int[] expected = onlyPinned ? new int[length] : src;
-    Samples.check(Arrays.equals(dest, expected));
+    Check.that(Arrays.equals(dest, expected));
   }
 
   @Benchmark

@@ -3,6 +3,7 @@ package dev.oxcopy.bench.copy;
 import dev.oxcopy.Intrinsics;
 import dev.oxcopy.NativeIntrinsics;
 import dev.oxcopy.Oxcopy;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import java.util.Arrays;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -26,12 +27,12 @@ public class CopyOfBench {
   public void setUp() {
     src = Samples.ints(Size.parse(size));
     length = src.length;
-    Samples.check(Oxcopy.isNativeAvailable());
+    Check.that(Oxcopy.status().isNativeAvailable());
   }
 
   @TearDown
   public void check() {
-    Samples.check(copy != src && Arrays.equals(copy, src));
+    Check.that(copy != src && Arrays.equals(copy, src));
   }
 
   @Benchmark
@@ -47,5 +48,29 @@ public class CopyOfBench {
   @Benchmark
   public void rust() {
     copy = NativeIntrinsics.copyOf(src, length);
+  }
+
+  @Benchmark
+  public void range() {
+    copy = Intrinsics.copyOfRange(src, 0, length);
+  }
+
+  /** C2 can skip the zeroing here. */
+  @Benchmark
+  public void jdkIntoNew() {
+    int[] from = src;
+    int count = length;
+    int[] fresh = new int[count];
+    System.arraycopy(from, 0, fresh, 0, count);
+    copy = fresh;
+  }
+
+  @Benchmark
+  public void routedIntoNew() {
+    int[] from = src;
+    int count = length;
+    int[] fresh = new int[count];
+    Intrinsics.arraycopy(from, 0, fresh, 0, count);
+    copy = fresh;
   }
 }

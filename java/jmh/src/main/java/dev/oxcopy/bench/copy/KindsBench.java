@@ -2,6 +2,7 @@ package dev.oxcopy.bench.copy;
 
 import dev.oxcopy.Intrinsics;
 import dev.oxcopy.NativeIntrinsics;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -50,9 +51,9 @@ public class KindsBench {
 
   @TearDown
   public void check() {
-    Samples.check(Array.getLength(dest) == length);
+    Check.that(Array.getLength(dest) == length);
     for (int i = 0; i < length; i++) {
-      Samples.check(Array.get(dest, i).equals(Array.get(src, i)));
+      Check.that(Array.get(dest, i).equals(Array.get(src, i)));
     }
   }
 

@@ -58,7 +58,9 @@ public final class RoutedSuite {
             .note("A new int[] like a given one.")
             .rows("size=8m,64m")
             .touchedHeap("512m"),
-        big("copy-fresh", "A new array, then arraycopy into it", FreshArrayBench.class, JDK)
+        compiledEarly("copy-fresh", "A new array, then arraycopy into it", CopyOfBench.class)
+            .peer("jdkIntoNew", JDK)
+            .ours("routedIntoNew", OURS)
             .note("C2 skips the zeroing only if System.arraycopy itself follows the allocation.")
             .ours("range", "Intrinsics.copyOfRange")
             .rows("size=1k,4m")

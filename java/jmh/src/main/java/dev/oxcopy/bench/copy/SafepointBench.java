@@ -1,6 +1,7 @@
 package dev.oxcopy.bench.copy;
 
 import dev.oxcopy.Intrinsics;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -34,10 +35,10 @@ public class SafepointBench {
   private static final Pattern REACHING = Pattern.compile("Reaching safepoint: (\\d+) ns");
 
   /**
-   * With {@code steady}, two other processes want each core. With {@code bursts} they leave the
-   * machine idle now and then, so that workers join in and then lose their cores.
+   * Two other processes want each core. They leave the machine idle now and then, so that workers
+   * join in and then lose their cores.
    */
-  @Param("steady")
+  @Param("bursts")
   public String load;
 
   private Process rivals;
@@ -80,7 +81,7 @@ public class SafepointBench {
 
     private void ask() {
       do {
-        Samples.check(!Thread.getAllStackTraces().isEmpty());
+        Check.that(!Thread.getAllStackTraces().isEmpty());
         LockSupport.parkNanos(5_000_000);
       } while (!stop);
     }
@@ -93,13 +94,11 @@ public class SafepointBench {
     Intrinsics.arraycopy(src, 0, new int[src.length], 0, src.length);
     lowerWorkers();
     int count = 2 * Runtime.getRuntime().availableProcessors();
-    String burst = load.equals("bursts") ? "0.04" : "1";
-    String pause = load.equals("bursts") ? "0.02" : "0";
     // The loop ends by itself if this JVM is killed.
     String loop =
-        "while kill -0 $PPID; do for i in $(seq $1); do timeout $2 yes & done; wait; sleep $3;"
+        "while kill -0 $PPID; do for i in $(seq $1); do timeout 0.04 yes & done; wait; sleep 0.02;"
             + " done";
-    ProcessBuilder shell = new ProcessBuilder("sh", "-c", loop, "sh", "" + count, burst, pause);
+    ProcessBuilder shell = new ProcessBuilder("sh", "-c", loop, "sh", "" + count);
     rivals = shell.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
   }
 
@@ -109,7 +108,7 @@ public class SafepointBench {
     rivals.destroy();
     loops.forEach(ProcessHandle::destroy);
     Files.delete(log());
-    Samples.check(Arrays.equals(dest, src));
+    Check.that(Arrays.equals(dest, src));
   }
 
   @Benchmark
@@ -130,7 +129,7 @@ public class SafepointBench {
         Path name = task.resolve("comm");
         if (Files.exists(name) && Files.readString(name).startsWith("oxcopy-worker")) {
           ProcessBuilder renice = new ProcessBuilder("renice", "19", "-p", "" + task.getFileName());
-          Samples.check(renice.redirectOutput(Redirect.DISCARD).start().waitFor() == 0);
+          Check.that(renice.redirectOutput(Redirect.DISCARD).start().waitFor() == 0);
         }
       }
     }

@@ -1,6 +1,6 @@
 package dev.oxcopy.bench.copy;
 
-/** Arrays to copy, and the check that a benchmark copied them. */
+/** Arrays to copy. */
 final class Samples {
   private Samples() {}
 
@@ -11,11 +11,5 @@ final class Samples {
       array[i] = i + 1;
     }
     return array;
-  }
-
-  static void check(boolean correct) {
-    if (!correct) {
-      throw new AssertionError("the benchmark's result is wrong");
-    }
   }
 }

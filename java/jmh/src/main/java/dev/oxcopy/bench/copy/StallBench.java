@@ -1,6 +1,7 @@
 package dev.oxcopy.bench.copy;
 
 import dev.oxcopy.Intrinsics;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
@@ -50,7 +51,7 @@ public class StallBench {
     public void finish() throws InterruptedException {
       stop = true;
       thread.join();
-      Samples.check(garbage != null);
+      Check.that(garbage != null);
     }
 
     /** Allocates 256 KiB about every millisecond, as a thread that serves requests might. */
@@ -73,7 +74,7 @@ public class StallBench {
 
   @TearDown
   public void check() {
-    Samples.check(Arrays.equals(dest, src));
+    Check.that(Arrays.equals(dest, src));
   }
 
   @Benchmark

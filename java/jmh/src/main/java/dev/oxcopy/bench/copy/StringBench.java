@@ -2,6 +2,7 @@ package dev.oxcopy.bench.copy;
 
 import dev.oxcopy.Intrinsics;
 import dev.oxcopy.NativeIntrinsics;
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +51,7 @@ public class StringBench {
     for (IntSupplier read : List.<IntSupplier>of(this::jdk, this::routed, this::rust)) {
       Arrays.fill(chars, '\0');
       int result = read.getAsInt();
-      Samples.check(wholeString ? text.equals(new String(chars)) : result == text.charAt(index));
+      Check.that(wholeString ? text.equals(new String(chars)) : result == text.charAt(index));
     }
   }
 

@@ -1,9 +1,12 @@
 package dev.oxcopy.bench.objects;
 
 import com.esotericsoftware.kryo.Kryo;
+import com.google.gson.Gson;
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.Sizes;
+import dev.oxcopy.bench.Check;
 import org.apache.fory.Fory;
+import org.apache.fory.logging.LoggerFactory;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -23,13 +26,29 @@ public class DeepCopyBench {
   /** Made only in the forks that use it. */
   @State(Scope.Thread)
   public static class WithKryo {
-    final Kryo kryo = Copiers.kryo();
+    final Kryo kryo = new Kryo();
+
+    public WithKryo() {
+      kryo.setRegistrationRequired(false);
+      kryo.setReferences(true);
+      kryo.setCopyReferences(true);
+    }
   }
 
   /** Made only in the forks that use it. */
   @State(Scope.Thread)
   public static class WithFory {
-    final Fory fory = Copiers.fory();
+    static {
+      LoggerFactory.disableLogging();
+    }
+
+    final Fory fory =
+        Fory.builder()
+            .withXlang(false)
+            .requireClassRegistration(false)
+            .withRefTracking(true)
+            .withRefCopy(true)
+            .build();
   }
 
   @Setup
@@ -43,7 +62,8 @@ public class DeepCopyBench {
   public void check() {
     Sizes.Meter mutable = Sizes.builder().skip(String.class).skip(Integer.class).build();
     long both = mutable.footprint(original, copy).bytes();
-    Graphs.check(both == mutable.deep(original) + mutable.deep(copy) && copy.equals(original));
+    Check.that(both == mutable.deep(original) + mutable.deep(copy));
+    Check.that(new Gson().toJsonTree(copy).equals(new Gson().toJsonTree(original)));
   }
 
   @Benchmark

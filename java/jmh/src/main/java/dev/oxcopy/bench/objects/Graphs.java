@@ -1,11 +1,9 @@
 package dev.oxcopy.bench.objects;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 
 /** The graphs that are measured and copied. They are plain classes, which every peer can handle. */
@@ -17,19 +15,6 @@ public final class Graphs {
     long id;
     int quantity;
     String name;
-
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Item item
-          && id == item.id
-          && quantity == item.quantity
-          && Objects.equals(name, item.name);
-    }
-
-    @Override
-    public int hashCode() {
-      return Long.hashCode(id);
-    }
   }
 
   /** With its items and their list, six objects to copy. */
@@ -38,20 +23,6 @@ public final class Graphs {
     String customer;
     Item gift;
     ArrayList<Item> items = new ArrayList<>();
-
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Order order
-          && id == order.id
-          && customer.equals(order.customer)
-          && gift.equals(order.gift)
-          && items.equals(order.items);
-    }
-
-    @Override
-    public int hashCode() {
-      return Long.hashCode(id);
-    }
   }
 
   /** 13 KB in three arrays. */
@@ -59,19 +30,6 @@ public final class Graphs {
     double[] values;
     int[] counts;
     byte[] flags;
-
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Series series
-          && Arrays.equals(values, series.values)
-          && Arrays.equals(counts, series.counts)
-          && Arrays.equals(flags, series.flags);
-    }
-
-    @Override
-    public int hashCode() {
-      return Arrays.hashCode(counts);
-    }
   }
 
   /** A node of a binary tree. */
@@ -79,19 +37,6 @@ public final class Graphs {
     int value;
     Branch left;
     Branch right;
-
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Branch branch
-          && value == branch.value
-          && Objects.equals(left, branch.left)
-          && Objects.equals(right, branch.right);
-    }
-
-    @Override
-    public int hashCode() {
-      return value;
-    }
   }
 
   static Object named(String name) {
@@ -161,11 +106,5 @@ public final class Graphs {
       all.add(series);
     }
     return all;
-  }
-
-  static void check(boolean right) {
-    if (!right) {
-      throw new IllegalStateException("the benchmark gave a wrong result");
-    }
   }
 }

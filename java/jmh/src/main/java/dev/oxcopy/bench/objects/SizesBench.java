@@ -1,6 +1,7 @@
 package dev.oxcopy.bench.objects;
 
 import dev.oxcopy.Sizes;
+import dev.oxcopy.bench.Check;
 import java.util.Map;
 import org.github.jamm.MemoryMeter;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -38,7 +39,7 @@ public class SizesBench {
     for (String key : map.keySet()) {
       expected += 32 + 24 + ((16 + key.length() + 7) & -8) + 32;
     }
-    Graphs.check(bytes == expected);
+    Check.that(bytes == expected);
   }
 
   @Benchmark

@@ -2,6 +2,7 @@ package dev.oxcopy.bench.objects;
 
 import dev.oxcopy.DeepCopy;
 import dev.oxcopy.Sizes;
+import dev.oxcopy.bench.Check;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -24,7 +25,7 @@ public class VirtualThreadBench {
     @Setup
     public void setUp() {
       Object graph = Graphs.named("dto");
-      Graphs.check(Sizes.deep(DeepCopy.of(graph)) > 0);
+      Check.that(Sizes.deep(DeepCopy.of(graph)) > 0);
     }
   }
 
@@ -33,7 +34,7 @@ public class VirtualThreadBench {
   public static class WithJvmti {
     @Setup
     public void setUp() {
-      Graphs.check(Sizes.shallow(Graphs.Order.class) > 0);
+      Check.that(Sizes.shallow(Graphs.Order.class) > 0);
     }
   }
 
@@ -46,7 +47,7 @@ public class VirtualThreadBench {
   @Benchmark
   @OperationsPerInvocation(YIELDS)
   public void untouched() throws InterruptedException, ExecutionException {
-    Graphs.check(threads.submit(VirtualThreadBench::yieldOften).get().startsWith("Virtual"));
+    Check.that(threads.submit(VirtualThreadBench::yieldOften).get().startsWith("Virtual"));
   }
 
   @Benchmark

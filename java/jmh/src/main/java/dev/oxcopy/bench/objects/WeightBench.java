@@ -3,6 +3,7 @@ package dev.oxcopy.bench.objects;
 import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
 import dev.oxcopy.Sizes;
+import dev.oxcopy.bench.Check;
 import io.netty.buffer.PooledByteBufAllocator;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,7 @@ public class WeightBench {
 
   @TearDown
   public void check() {
-    Graphs.check(Math.abs(bytes - expected) <= 80 && bytes < 2000);
+    Check.that(Math.abs(bytes - expected) <= 80 && bytes < 2000);
   }
 
   @Benchmark

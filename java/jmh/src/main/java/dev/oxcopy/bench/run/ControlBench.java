@@ -1,5 +1,6 @@
 package dev.oxcopy.bench.run;
 
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import java.util.Arrays;
 import java.util.Random;
@@ -29,9 +30,7 @@ public class ControlBench {
 
   @TearDown
   public void check() {
-    if (chain == 1 && !Arrays.equals(src, dest)) {
-      throw new AssertionError("the benchmark's result is wrong");
-    }
+    Check.that(chain != 1 || Arrays.equals(src, dest));
   }
 
   @Benchmark

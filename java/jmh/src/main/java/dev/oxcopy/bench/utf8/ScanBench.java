@@ -1,6 +1,7 @@
 package dev.oxcopy.bench.utf8;
 
 import dev.oxcopy.Utf8;
+import dev.oxcopy.bench.Check;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.TearDown;
 
@@ -17,7 +18,7 @@ public class ScanBench extends Texts {
   public void checkAll() {
     checkLength(guavaLength());
     checkLength(encodedLength());
-    check(guavaValid() && isValid() && bareValid());
+    Check.that(guavaValid() && isValid() && bareValid());
   }
 
   @Benchmark

@@ -2,6 +2,7 @@ package dev.oxcopy.bench.utf8;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.oxcopy.bench.Check;
 import dev.oxcopy.bench.Size;
 import dev.oxcopy.bench.TextFolder;
 import java.io.IOException;
@@ -78,21 +79,15 @@ public abstract class Texts {
 
   /** Fails unless {@code actual} is right for the sample that was taken last. */
   final void checkEncoded(byte[] actual) {
-    check(Arrays.equals(actual, strings[index].getBytes(UTF_8)));
+    Check.that(Arrays.equals(actual, strings[index].getBytes(UTF_8)));
   }
 
   final void checkDecoded(String actual) {
-    check(actual.equals(new String(bytes[index], UTF_8)));
+    Check.that(actual.equals(new String(bytes[index], UTF_8)));
   }
 
   final void checkLength(long actual) {
-    check(actual == strings[index].getBytes(UTF_8).length);
-  }
-
-  static void check(boolean correct) {
-    if (!correct) {
-      throw new AssertionError("the benchmark's result is wrong");
-    }
+    Check.that(actual == strings[index].getBytes(UTF_8).length);
   }
 
   /** Each keeps the space after it. Chinese has none, so it is cut at punctuation. */
