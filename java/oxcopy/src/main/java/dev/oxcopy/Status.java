@@ -68,10 +68,11 @@ public final class Status {
         linkFailure != null
             ? "JNI, as downcalls could not be linked: " + linkFailure
             : "JNI (" + crossing.reason + ")";
+    String text = Settings.current().textUsesDowncalls() ? "" : ", but JNI for text";
     routing =
         List.of(
             "JDK " + machine.jdk() + ", processors " + machine.processors(),
-            "crossing: " + (!available ? "none" : downcalls ? "critical downcalls" : jni),
+            "crossing: " + (!available ? "none" : downcalls ? "critical downcalls" + text : jni),
             "big copies: " + copies,
             "long UTF-8: " + utf8,
             "long strings: " + strings,

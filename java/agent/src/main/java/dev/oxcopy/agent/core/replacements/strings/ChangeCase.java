@@ -8,12 +8,10 @@ import dev.oxcopy.agent.core.boot.Jdk;
 import dev.oxcopy.agent.core.replacements.Service;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
-import dev.oxcopy.internal.config.StringDefaults;
 import dev.oxcopy.internal.utf8.StringOffload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code toLowerCase} and {@code toUpperCase}. Each gets a hook of its own from this template. */
@@ -46,11 +44,6 @@ public abstract class ChangeCase extends StringMethod {
         method,
         "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;",
         this instanceof Upper ? "Upper" : "Lower");
-  }
-
-  @Override
-  public final Map<String, Integer> thresholds() {
-    return Map.of("from", StringDefaults.changeFrom(hasDowncalls()));
   }
 
   @Override

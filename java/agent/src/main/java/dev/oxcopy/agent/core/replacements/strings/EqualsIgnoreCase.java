@@ -13,7 +13,6 @@ import dev.oxcopy.internal.utf8.StringOffload;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Comparing two ranges of one form without regard to case. */
@@ -31,11 +30,6 @@ public final class EqualsIgnoreCase extends StringMethod {
   public void place(ClassEdit owner) throws Unrecognized {
     MethodNode method = owner.method("regionMatches", "(ZILjava/lang/String;II)Z");
     redirectBoth(method, "regionMatchesCI", "([BI[BII)Z", "");
-  }
-
-  @Override
-  public Map<String, Integer> thresholds() {
-    return Map.of("from", StringDefaults.changeFrom(hasDowncalls()));
   }
 
   @Override

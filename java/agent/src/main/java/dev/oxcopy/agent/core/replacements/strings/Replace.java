@@ -9,11 +9,9 @@ import dev.oxcopy.agent.core.replacements.Service;
 import dev.oxcopy.agent.core.rewrite.ClassEdit;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.agent.core.rewrite.Insert;
-import dev.oxcopy.internal.config.StringDefaults;
 import dev.oxcopy.internal.utf8.StringOffload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
@@ -52,11 +50,6 @@ public final class Replace extends StringMethod {
     out.visitInsn(Opcodes.ARETURN);
     out.visitLabel(notLong);
     method.instructions.insert(out.instructions);
-  }
-
-  @Override
-  public Map<String, Integer> thresholds() {
-    return Map.of("from", StringDefaults.changeFrom(hasDowncalls()));
   }
 
   @Override

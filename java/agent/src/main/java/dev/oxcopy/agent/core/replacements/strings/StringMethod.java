@@ -5,9 +5,11 @@ import dev.oxcopy.agent.core.report.Kind;
 import dev.oxcopy.agent.core.rewrite.Code;
 import dev.oxcopy.agent.core.rewrite.Code.Unrecognized;
 import dev.oxcopy.internal.config.Settings;
+import dev.oxcopy.internal.config.StringDefaults;
 import dev.oxcopy.internal.utf8.StringOffload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -49,8 +51,9 @@ abstract class StringMethod extends Replacement {
         "Жук, and a Café. ".repeat(length / 16 + 1) + "End");
   }
 
-  static boolean hasDowncalls() {
-    return Settings.current().textUsesDowncalls();
+  @Override
+  public final Map<String, Integer> thresholds() {
+    return Map.of("from", StringDefaults.changeFrom(Settings.current().textUsesDowncalls()));
   }
 
   /**
