@@ -198,16 +198,15 @@ fn examine(run: &Run, callees: &Callees, caller: &Compilation, call: &CallSite) 
         Kind::Megamorphic => Cure::DIRECT_CALL,
         _ => Cure::inlining(finding.bytecode_bytes, finding.machine_code_bytes),
     };
-    let saving = match weight {
-        Some(weighted) => {
-            // The samples that Flight Recorder drops are those of the call itself.
-            let bounded = finding.kind != Kind::MissedIntrinsic && weight == samples;
-            let at_call = at_site.filter(|_| bounded).map(|at| at.at_call);
+    let saving = match at_site.filter(|_| run.is_sampled()) {
+        Some(at) if finding.kind == Kind::Megamorphic => {
+            megamorphic::saving(run, at, call.count_here)
+        }
+        Some(at) => {
+            let at_call = (finding.kind != Kind::MissedIntrinsic).then_some(at.at_call);
             // A site with two receivers has the samples of both.
-            let part = at_site
-                .filter(|_| !dispatches)
-                .map_or(1.0, |at| at.part_of(&callee.method));
-            cure.by_samples(run, weighted as f64 * part, at_call)
+            let own = at.samples as f64 * at.part_of(&callee.method);
+            cure.by_samples(run, own, at_call)
         }
         None => cure.by_counts(call.count_here, callees.all_calls),
     };

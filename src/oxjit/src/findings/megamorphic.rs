@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::finding::{Finding, Kind, Receiver};
 use super::run::{HOT_COUNT, HOT_SAMPLES, Run};
-use super::saving::Cure;
+use super::saving::{Cure, Saving};
 use crate::model::CallSite;
 use crate::name::Name;
 use crate::profile::SiteSamples;
@@ -28,7 +28,7 @@ const MEGAMORPHIC_ADVICE: &str = "Give each common receiver a call site of its o
 /// Where Flight Recorder drops the samples in dispatch stubs, each one left stands for about this many.
 const LOSSY_WEIGHT: u64 = 5;
 pub const LOSSY_NOTE: &str =
-    " Its true share is higher: before JDK 25, Flight Recorder drops most samples of such a call.";
+    " Before JDK 25, Flight Recorder drops most samples of the dispatch itself.";
 
 /// The samples that a megamorphic call would have if none were dropped. A few prove nothing by
 /// themselves, unless its `count` bears them out.
@@ -41,6 +41,14 @@ pub fn with_dropped(run: &Run, samples: u64, count: u64) -> u64 {
         true => samples * LOSSY_WEIGHT,
         false => samples,
     }
+}
+
+/// What a direct call would save. The samples that are dropped are those of the call itself, so
+/// the callee's own work counts for no more than it was seen to take.
+pub fn saving(run: &Run, at: &SiteSamples, count: u64) -> Saving {
+    let at_call = with_dropped(run, at.at_call, count);
+    let samples = at.samples - at.at_call + at_call;
+    Cure::DIRECT_CALL.by_samples(run, samples as f64, Some(at_call))
 }
 
 /// `overrides` is how many compiled methods have the name and the descriptor of the callee.
@@ -141,7 +149,6 @@ pub fn from_samples(run: &Run, at: &SiteSamples) -> Option<Finding> {
         return None;
     }
     let note = if weight > at.samples { LOSSY_NOTE } else { "" };
-    let at_call = (weight == at.samples).then_some(at.at_call);
     let evidence = format!(
         "{}. {}{note}",
         run.share(at.samples),
@@ -152,7 +159,7 @@ pub fn from_samples(run: &Run, at: &SiteSamples) -> Option<Finding> {
         site: Some(at.site.clone()),
         whole_jvm: false,
         samples: Some(at.samples),
-        cost: Cure::DIRECT_CALL.by_samples(run, weight as f64, at_call).ns,
+        cost: saving(run, at, 0).ns,
         ..finding(&Name::from(name), evidence, receivers, by_design)
     })
 }

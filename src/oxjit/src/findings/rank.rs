@@ -9,7 +9,7 @@ use super::run::{Run, SAMPLE_NS};
 use super::{calls, deopts, methods};
 use crate::model::{Format, Log};
 
-/// An estimate is an upper bound, and a smaller saving is lost in the noise of timing a whole program.
+/// A smaller saving is lost in the noise of timing a whole program.
 pub const MIN_PERCENT: f64 = 3.0;
 
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]

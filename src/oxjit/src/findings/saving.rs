@@ -27,7 +27,7 @@ impl Cure {
     };
     pub const DIRECT_CALL: Cure = Cure {
         ns_per_call: 6.0,
-        part: 0.2,
+        part: 0.7,
     };
 
     /// The larger the callee, with all that it inlines, the less of its time is the call.

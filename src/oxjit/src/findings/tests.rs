@@ -7,6 +7,15 @@ use crate::jvm::Jvm;
 use crate::model::{CallSite, Compilation, Format, Log, Moment, Outcome, Settings};
 use crate::profile::Mode;
 
+fn recording_of(jvm: Jvm) -> Log {
+    Log {
+        format: Format::FlightRecording,
+        recording: Some(Settings::default()),
+        jvms: vec![jvm],
+        ..Log::default()
+    }
+}
+
 /// The receivers that are reported for one call site whose callees have these samples.
 fn receivers(callees: [(&str, usize); 3]) -> Vec<u64> {
     receivers_in(Jvm::default(), callees)
@@ -18,12 +27,7 @@ fn receivers_in(mut jvm: Jvm, callees: [(&str, usize); 3]) -> Vec<u64> {
             [callee, "A::caller"].map(|name| (Site::new(name.into(), Some(1)), Mode::Compiled));
         (0..samples).for_each(|_| jvm.profile.add(frames.clone().into_iter()));
     }
-    let log = Log {
-        format: Format::FlightRecording,
-        recording: Some(Settings::default()),
-        jvms: vec![jvm],
-        ..Log::default()
-    };
+    let log = recording_of(jvm);
     let found = find(&log, |_| true)
         .into_iter()
         .filter(|f| f.kind == Kind::Megamorphic);
@@ -128,6 +132,27 @@ fn a_call_is_ranked_by_its_own_cost_and_not_by_the_work_of_its_callee() {
 }
 
 #[test]
+fn a_dispatch_to_long_work_saves_little_where_samples_are_dropped_too() {
+    for (version, at_entry, percent) in [
+        ("17.0.15+6", 0, 0.0),
+        ("17.0.15+6", 5, 25.0),
+        ("25+36", 5, 5.0),
+        ("25+36", 100, 70.0),
+    ] {
+        let mut jvm = Jvm {
+            version: Some(version.into()),
+            ..Jvm::default()
+        };
+        for callee in ["B::m", "C::m", "D::m"] {
+            sample(&mut jvm, 1, callee, 0, at_entry);
+            sample(&mut jvm, 1, callee, 50, 100 - at_entry);
+        }
+        let found = find(&recording_of(jvm), |_| true);
+        assert_eq!(found[0].saving_percent, Some(percent), "{version}");
+    }
+}
+
+#[test]
 fn samples_tell_a_wide_dispatch_from_one_with_two_common_receivers() {
     for (common, by_design) in [(10, true), (200, false)] {
         let mut jvm = Jvm::default();
@@ -135,12 +160,7 @@ fn samples_tell_a_wide_dispatch_from_one_with_two_common_receivers() {
             let samples = if class < 2 { common } else { 10 };
             sample(&mut jvm, 1, &format!("Node{class}::eval"), 0, samples);
         }
-        let log = Log {
-            format: Format::FlightRecording,
-            recording: Some(Settings::default()),
-            jvms: vec![jvm],
-            ..Log::default()
-        };
+        let log = recording_of(jvm);
         let found: Vec<_> = find(&log, |_| true)
             .iter()
             .map(|f| (f.kind, f.by_design, f.minor))

@@ -140,7 +140,7 @@ fn lines(log: &Log, finding: &Finding) -> Vec<(&'static str, String)> {
         _ if finding.by_design => None,
         _ if finding.minor => Some(format!("Under {MIN_PERCENT}%, by estimate.")),
         percent => {
-            percent.map(|percent| format!("Up to {percent:.0}% of the samples, by estimate."))
+            percent.map(|percent| format!("About {percent:.0}% of the samples, by estimate."))
         }
     };
     lines.extend(gain.map(|gain| ("Gain", gain)));
