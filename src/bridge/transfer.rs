@@ -1,14 +1,9 @@
 //! Moves the elements of a checked copy of primitives, in place where the arrays can be
-//! [reached](Reach), and else through a buffer.
-
-mod reach;
-mod vm;
+//! [reached](super::reach), and else through a buffer.
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-
-pub use reach::{Pins, Reach, run_errand};
 
 use super::array::Window;
 use super::env::{Env, Object};

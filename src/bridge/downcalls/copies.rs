@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, Ordering::Relaxed};
 
 use crate::bridge::downcall::Elements;
 use crate::bridge::facts::Facts;
+use crate::bridge::reach;
 use crate::bridge::runtime::Runtime;
 use crate::bridge::transfer::{self, Form};
 use crate::checks::arraycopy::{self, Transfer};
@@ -76,7 +77,7 @@ downcalls! {
 
     fn run_errand(errand: i64) {
         // SAFETY: only `Reach` calls the object that holds this handle, and it passes an errand.
-        unsafe { transfer::run_errand(errand) };
+        unsafe { reach::run_errand(errand) };
         Some(0)
     }
 

@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::bridge::array::Array;
+use crate::bridge::reach::{Pins, Reach};
 use crate::bridge::string::JavaString;
-use crate::bridge::transfer::{self, Form, Pins, Reach};
+use crate::bridge::transfer::{self, Form};
 use crate::bridge::{pin, runtime};
 use crate::checks::{Fault, Jdk, Kind};
 use crate::copy::{Kernel, Tuning};

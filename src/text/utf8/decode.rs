@@ -2,10 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+use super::job::Step;
 use super::loops::has_wide_lead;
 use super::memory::{Input, Output};
 use super::pieces::Conversion;
-use super::{Step, damaged, simd};
+use super::{damaged, simd};
 
 /// An error costs `simdutf` about as much as [`damaged`] spends on this many bytes.
 const WORTHWHILE_RUN: usize = 256;

@@ -2,10 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+use super::job::Step;
 use super::loops::{is_high, is_low, whole_chars, widest};
 use super::memory::Output;
 use super::pieces::Conversion;
-use super::{Step, simd};
+use super::simd;
 
 pub struct FromLatin1;
 

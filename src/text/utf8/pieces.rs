@@ -4,9 +4,9 @@
 //! all of which it may write. Where the caller's memory meets that, it is used as it is. Otherwise
 //! the piece goes through a buffer on the stack.
 
+use super::job::{Job, Step};
 use super::memory::{Input, Output, PADDING, STAGED, Spill, Stage, Unit};
 use super::simd::{self, SLACK};
-use super::{Job, Step};
 
 /// A shorter piece, in units, is not worth a call of its own.
 const MIN_PIECE: usize = 256;

@@ -45,7 +45,7 @@ public final class RoutedSuite {
                         && !(row.containsValue("64m") && Runtime.version().feature() > 21))
             .publishedOn(17, 21, 25),
         big("copy-pins", "Intrinsics.arraycopy by collector", ArrayCopyBench.class, JDK)
-            .note("Each copy is of 64 MiB. From JDK 22 the property changes nothing.")
+            .note("Each copy is of 64 MiB.")
             .ours("routed", "Intrinsics, pins=always", "-Doxcopy.pins=always")
             .rows("jvm=-XX:+UseParallelGC,-XX:+UseShenandoahGC", "size=64m")
             .skip(

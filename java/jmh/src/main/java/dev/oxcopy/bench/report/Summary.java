@@ -50,7 +50,7 @@ final class Summary {
     }
     return new Grid(
         List.of(
-            "Table", "Machine", "oxcopy", "Beside", "Worst", "Best", "Faster", "Level", "Slower"),
+            "Table", "Machine", "oxcopy", "Beside", "Worst", "Best", "Faster", "Within noise", "Slower"),
         rows);
   }
 

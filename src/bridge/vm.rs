@@ -8,7 +8,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 #[cfg(windows)]
 use windows_sys::Win32::System::LibraryLoader as loader;
 
-use crate::bridge::env::Env;
+use super::env::Env;
 
 /// The JVM's own shared library.
 pub struct Vm(Library);

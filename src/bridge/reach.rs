@@ -11,11 +11,11 @@ use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering::Relaxed};
 
 use jni::sys::{jmethodID, jvalue};
 
+use super::array::Window;
+use super::env::{Env, Object};
+use super::error::Result;
+use super::pin;
 use super::vm::Vm;
-use crate::bridge::array::Window;
-use crate::bridge::env::{Env, Object};
-use crate::bridge::error::Result;
-use crate::bridge::pin;
 use crate::checks::Jdk;
 
 /// A shorter copy is through a buffer sooner than Java can be called back for a downcall.
