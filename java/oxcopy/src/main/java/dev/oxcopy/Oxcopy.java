@@ -25,8 +25,8 @@ public final class Oxcopy {
 
   /**
    * Tells what was chosen and why, or why loading failed. It also sets every public class up, so
-   * that no later call has to, however little heap or stack it finds. An error on the way is given
-   * as the failure, and the next call tries again. It throws only if there is no room for the
+   * that no later call can break one, however little heap or stack it finds. An error on the way is
+   * given as the failure, and the next call tries again. It throws only if there is no room for the
    * result.
    *
    * @return a snapshot, whose {@code toString} is fit for a log

@@ -80,6 +80,8 @@ class SetUpTest {
       Runnable calls =
           () -> {
             new EveryCall().make(2);
+            new EveryCall().make(3);
+            new EveryCall().make(4);
             System.out.print(Oxcopy.status());
           };
       Thread small = new Thread(null, calls, "small", 160 << 10);
@@ -124,7 +126,12 @@ class SetUpTest {
     }
 
     private synchronized void failOnce(String name) {
-      if (asked.add(name)) {
+      // The graph packages' initializers name classes of the JDK, which no agent is asked about.
+      boolean spared =
+          !name.contains("oxcopy")
+              && Stream.of(new Throwable().getStackTrace())
+                  .anyMatch(frame -> frame.toString().matches(".*internal.graph.*<clinit>.*"));
+      if (asked.add(name) && !spared) {
         throw new Error("planted");
       }
     }
@@ -171,7 +178,7 @@ class SetUpTest {
     try (Faulty loader = new Faulty()) {
       String status = "";
       int attempts = 0;
-      for (int asked = -1; !status.startsWith(IN_USE); attempts++) {
+      for (int asked = -1; !status.contains("Sizes and DeepCopy: ready"); attempts++) {
         assertThat(loader.asked.size()).as("gets further than %s", status).isGreaterThan(asked);
         asked = loader.asked.size();
         try {
@@ -182,7 +189,10 @@ class SetUpTest {
         }
       }
       assertThat(attempts).isGreaterThan(50);
-      assertThat(status).contains("long UTF-8: in Rust").doesNotContain("could not be linked");
+      assertThat(status)
+          .startsWith(IN_USE)
+          .contains("long UTF-8: in Rust")
+          .doesNotContain("could not be linked");
     }
   }
 

@@ -126,7 +126,9 @@ final class LambdaClass {
     } else if (isPrimitive(from)) {
       code.valueOf(from);
     } else if (isPrimitive(to)) {
-      code.unbox(to);
+      Type held = from.equals(Type.getType(Character.class)) ? Type.CHAR_TYPE : to;
+      code.unbox(held);
+      code.cast(held, to);
     } else {
       code.checkCast(to);
     }

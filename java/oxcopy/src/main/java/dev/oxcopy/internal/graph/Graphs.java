@@ -50,10 +50,14 @@ public final class Graphs {
   }
 
   private static void setUp() {
+    if (prepared) {
+      return;
+    }
     Library.require();
     Headroom.require();
     if (unsupported == null) {
       try {
+        loadClasses();
         initializeClasses();
         rehearse();
         prepared = true;
@@ -78,7 +82,23 @@ public final class Graphs {
     CopyWalk.over(new CopyRules(List.of(), List.of(), List.of()), Long.MAX_VALUE, graph);
   }
 
-  /** These have static initializers. Each name is one whole literal, which shading rewrites. */
+  /** The static initializers use these, and an error from the class loader must not reach one. */
+  private static void loadClasses() {
+    String[] names = {
+      "dev.oxcopy.internal.graph.layout.Declared",
+      "dev.oxcopy.internal.graph.layout.Geometry",
+      "dev.oxcopy.internal.graph.layout.LayoutCheck",
+      "dev.oxcopy.internal.graph.layout.LayoutCheck$Probe",
+      "dev.oxcopy.internal.graph.layout.Shape$Lambda1",
+      "dev.oxcopy.internal.graph.layout.Slot",
+      "dev.oxcopy.internal.graph.layout.Types",
+      "dev.oxcopy.internal.graph.layout.WeakTable",
+      "dev.oxcopy.internal.graph.layout.WeakTable$Entry",
+    };
+    find(names, false);
+  }
+
+  /** These have static initializers. */
   private static void initializeClasses() {
     String[] names = {
       "java.lang.Byte$ByteCache",
@@ -120,9 +140,14 @@ public final class Graphs {
       "dev.oxcopy.internal.graph.copy.Shortcuts",
       "dev.oxcopy.internal.graph.copy.Shortcuts$Outcome",
     };
+    find(names, true);
+  }
+
+  /** Each name is one whole literal, which shading rewrites. */
+  private static void find(String[] names, boolean initialize) {
     for (String name : names) {
       try {
-        Class.forName(name, true, Graphs.class.getClassLoader());
+        Class.forName(name, initialize, Graphs.class.getClassLoader());
       } catch (ClassNotFoundException minimizedAway) {
         // No class that is left refers to it, the compiler had no need to make it, or this JDK
         // lacks it.

@@ -32,6 +32,15 @@ public final class Geometry {
   public static Geometry get() {
     Geometry geometry = current;
     if (geometry == null) {
+      Headroom.lendStack(Geometry::measure);
+      geometry = measure();
+    }
+    return geometry;
+  }
+
+  private static Geometry measure() {
+    Geometry geometry = current;
+    if (geometry == null) {
       Headroom.require(); // The first measure initializes classes of java.management.
       geometry = new Geometry();
       current = geometry;
