@@ -31,7 +31,7 @@ class StressTest {
   /** The variant that replaces text alone. */
   private static final String NO_WAIT = "-XX:+UseG1GC";
 
-  private static final Map<Jvm, List<String>> EXPECTED = new HashMap<>();
+  private static final Map<List<?>, List<String>> EXPECTED = new HashMap<>();
   private static final Map<Jvm, List<String>> ZIP = new HashMap<>();
 
   @TempDir Path folder;
@@ -66,7 +66,10 @@ class StressTest {
     boolean copies =
         !variant.equals(NO_WAIT) && (jvm.release() > 17 || !variant.equals("-Xcheck:jni"));
     flags.add(Jvm.agent((copies ? "wait,copies=*," : "") + "strings," + Written.OPTION));
-    List<String> expected = EXPECTED.computeIfAbsent(jvm, key -> transcript(jvm, List.of()));
+    // The JDK's own stack traces depend on how it stores strings.
+    List<String> storage = flags.stream().filter(flag -> flag.endsWith("CompactStrings")).toList();
+    List<String> expected =
+        EXPECTED.computeIfAbsent(List.of(jvm, storage), key -> transcript(jvm, storage));
     DifferentialTest.assertSame(transcript(jvm, flags), expected);
     Written report = Written.in(folder);
     System.out.printf(
@@ -111,8 +114,7 @@ class StressTest {
 
   private static List<String> lines(Jvm.Run run) {
     String out = run.quiet();
-    // The line of a frame depends on compact strings, and is lost if its class is rewritten under
-    // it.
+    // The line of a frame is lost if its class is rewritten under it.
     return out.replaceAll("\\((\\w+\\.java:\\d+|Unknown Source)\\)", "").lines().toList();
   }
 }

@@ -73,9 +73,8 @@ public final class Cramped {
     for (int size = 1 << 16; size > 0; size /= 16) {
       try {
         while (true) {
-          Object[] more = new Object[size];
-          more[0] = ballast;
-          ballast = more;
+          // Bytes, as the JVM may collect on each allocation now, and would trace every reference.
+          ballast = new Object[] {ballast, size == 1 ? null : new byte[4 * size]};
         }
       } catch (OutOfMemoryError expected) {
         // Full.
