@@ -183,6 +183,8 @@ class StressRun {
   @ParameterizedTest
   @MethodSource("g1")
   void loaders(Jvm jvm) {
-    jvm.run(Loaders.class, STEADY + " -XX:TieredStopAtLevel=1", "200 loaders: resident .*");
+    // By default, a copy of that size goes to Rust only while a core is idle.
+    String flags = STEADY + " -XX:TieredStopAtLevel=1 -Doxcopy.copy.nativeFrom=2m";
+    jvm.run(Loaders.class, flags, "200 loaders: resident .*");
   }
 }

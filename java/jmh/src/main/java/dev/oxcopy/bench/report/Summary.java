@@ -50,7 +50,15 @@ final class Summary {
     }
     return new Grid(
         List.of(
-            "Table", "Machine", "oxcopy", "Beside", "Worst", "Best", "Faster", "Within noise", "Slower"),
+            "Table",
+            "Machine",
+            "oxcopy",
+            "Beside",
+            "Worst",
+            "Best",
+            "Faster",
+            "Within noise",
+            "Slower"),
         rows);
   }
 
