@@ -26,7 +26,8 @@ const MEGAMORPHIC_ADVICE: &str = "Give each common receiver a call site of its o
     instanceof test or a copy of the caller, or sort the work by class.";
 
 /// Where Flight Recorder drops the samples in dispatch stubs, each one left stands for about this many.
-const LOSSY_WEIGHT: u64 = 5;
+/// Beside JDK 25, which drops none, a parser gave 2 and a loop of tiny calls 5.
+const LOSSY_WEIGHT: u64 = 3;
 pub const LOSSY_NOTE: &str =
     " Before JDK 25, Flight Recorder drops most samples of the dispatch itself.";
 

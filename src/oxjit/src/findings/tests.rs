@@ -135,7 +135,7 @@ fn a_call_is_ranked_by_its_own_cost_and_not_by_the_work_of_its_callee() {
 fn a_dispatch_to_long_work_saves_little_where_samples_are_dropped_too() {
     for (version, at_entry, percent) in [
         ("17.0.15+6", 0, 0.0),
-        ("17.0.15+6", 5, 25.0),
+        ("17.0.15+6", 5, 15.0),
         ("25+36", 5, 5.0),
         ("25+36", 100, 70.0),
     ] {
