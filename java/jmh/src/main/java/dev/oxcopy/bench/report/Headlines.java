@@ -93,8 +93,7 @@ final class Headlines {
     if (rows.isEmpty()) {
       return "*No figure of three forks is stored for this yet.*\n";
     }
-    String caption =
-        machines.several() ? "\nMeasured on " + Grid.escape(String.join("; ", names)) + ".\n" : "";
+    String caption = machines.several() ? "\n" + Grid.escape(String.join("; ", names)) + ".\n" : "";
     return Grid.compact(headings, rows).markdown() + "\n" + caption;
   }
 
