@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph.copy;
 
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Custom;
 import dev.oxcopy.internal.graph.copy.CopyPlan.Treatment;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
@@ -119,6 +120,9 @@ public final class CopyRules {
   }
 
   private CopyPlan learn(Object sample) {
+    if (!fieldChoices.isEmpty()) {
+      Headroom.requireForReflection();
+    }
     Class<?> type = sample.getClass();
     boolean someShared = false;
     for (Object shared : sharedInstances) {

@@ -1,5 +1,6 @@
 package dev.oxcopy.internal.graph.size;
 
+import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Fields;
 import dev.oxcopy.internal.graph.layout.Fields.Use;
 import dev.oxcopy.internal.graph.layout.Shape;
@@ -135,6 +136,9 @@ public final class SizeRules {
   }
 
   private SizePlan learn(Object sample) {
+    if (!skippedFields.isEmpty()) {
+      Headroom.requireForReflection();
+    }
     Class<?> type = sample.getClass();
     ClassRule last = null;
     for (ClassRule rule : classRules) {

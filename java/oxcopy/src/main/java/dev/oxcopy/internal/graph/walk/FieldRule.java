@@ -1,6 +1,5 @@
 package dev.oxcopy.internal.graph.walk;
 
-import dev.oxcopy.internal.config.Headroom;
 import dev.oxcopy.internal.graph.layout.Shape;
 import dev.oxcopy.internal.graph.layout.Slot;
 import java.lang.annotation.Annotation;
@@ -25,7 +24,6 @@ public interface FieldRule {
   static FieldRule matching(Predicate<? super Field> test) {
     Objects.requireNonNull(test, "test");
     return (owner, slot) -> {
-      Headroom.requireForReflection();
       Field field = slot.reflect(owner);
       return field != null && test.test(field);
     };
