@@ -126,7 +126,8 @@ class SetUpTest {
     }
 
     private synchronized void failOnce(String name) {
-      // The graph packages' initializers name classes of the JDK, which no agent is asked about.
+      // An error inside a graph package's initializer loses its class, and only our own are
+      // loaded ahead of it.
       boolean spared =
           !name.contains("oxcopy")
               && Stream.of(new Throwable().getStackTrace())
@@ -210,7 +211,10 @@ class SetUpTest {
         .noneMatch(line -> line.contains("/management/"));
     assertThat(initializers(log, "set up", "called 2")).isEmpty();
     // A graph's own classes can need more of the JDK, which a walk checks its room for.
-    assertThat(initializers(log, "called 2", "reflected"))
+    assertThat(initializers(log, "called 2", "called 4"))
+        .noneMatch(line -> line.contains("oxcopy"));
+    // The proxy class of the test's own annotation is in the test's package.
+    assertThat(initializers(log, "called 4", "reflected"))
         .noneMatch(line -> line.contains("oxcopy") && !line.contains("$Proxy"));
     assertThat(initializers(log, "reflected", "walked")).isEmpty();
     assertThat(log.subList(log.indexOf("reflected"), log.indexOf("walked")))

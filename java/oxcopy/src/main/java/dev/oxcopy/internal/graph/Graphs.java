@@ -77,6 +77,7 @@ public final class Graphs {
   private static void rehearse() {
     Map<Object, Object> map = new Hashtable<>(Map.of(new Object[0], 1));
     List<Object> parts = List.of(map, new HashMap<>(map), new ConcurrentHashMap<>(map));
+    // Filling an ArrayDeque links a lambda of the JDK's.
     Object graph = new Sample(new ArrayList<>(new ArrayDeque<>(parts)));
     Handles.get(new LinkedHashMap<>(), "accessOrder"); // No field above is a boolean.
     CopyWalk.over(new CopyRules(List.of(), List.of(), List.of()), Long.MAX_VALUE, graph);

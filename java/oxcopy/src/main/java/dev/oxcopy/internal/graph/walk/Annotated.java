@@ -26,7 +26,6 @@ public final class Annotated {
           annotation.getName() + " can't be seen at run time; it needs @Retention(RUNTIME)");
     }
     return type -> {
-      Headroom.requireForReflection();
       Set<Class<?>> marked = Types.supertypes(type);
       marked.removeIf(at -> !at.isAnnotationPresent(annotation));
       return !marked.isEmpty();
